@@ -54,6 +54,7 @@ typedef unsigned long ulong;
 #define rsqrtf rsqrt
 #define sinf sin
 #define sqrtf sqrt
+#define tanhf tanh
 
 #else
 
