@@ -8,4 +8,5 @@ typedef struct {
     const void *site; /* the return address in the program */
     bool driver;      /* a call of the driver API, not of the runtime */
     bool per_thread;  /* stream 0 means the calling thread's own stream */
+    bool cuda_12;     /* a call of CUDA 12's runtime, where that answers otherwise than 13's */
 } Call;
