@@ -1,4 +1,5 @@
-/* Matrix fragments, and the routine `matrix_multiply`: D = A B + C, where A is m by k and B is k by n.
+/* Matrix fragments, and the routines `matrix_multiply` and `matrix_multiply_doubles`: D = A B + C, where A is m by k
+ * and B is k by n.
  *
  * A register of A holds, over the warp, a tile of 8 rows: lane 4 r + i has the i-th quarter of row r. tile_place gives
  * the order of the tiles. B is the same for its transpose, except that its tiles go along k first. C and D have tiles
@@ -9,6 +10,9 @@
 #pragma once
 
 #include "kernel/model.h"
+
+enum { TILE_ROWS = 8, LANES_PER_ROW = 4, MAX_FLOAT_DEPTH = 32 };
+#define TF32_BITS 0xffffe000U
 
 typedef enum { MATRIX_A, MATRIX_B, MATRIX_C } MatrixRole;
 
@@ -43,6 +47,7 @@ typedef union {
         bool saturate : 1;
         bool and_bits : 1; /* single bits are combined by `and`, not by `xor` */
         bool sparse : 1;
+        bool in_fours : 1;     /* wmma adds the products of tf32 four at a time */
         unsigned selector : 2; /* which lanes of each four hold the metadata */
         unsigned rounding : 2; /* of doubles, as in kernel/rounded.h */
         /* m8n8k4 on halves is four separate products, each by eight lanes, with layouts of its own. */
@@ -56,17 +61,28 @@ typedef struct {
 } TilePlace;
 
 /* Tiles of A, C and D come in bands of 16 rows. In a band they go down, and then across. */
+static inline unsigned band_tiles(MatrixOp op) { return op.m > TILE_ROWS ? 2 : 1; }
+
+static inline unsigned tile_index(MatrixOp op, unsigned tiles_across, TilePlace place) {
+    return place.down / 2 * 2 * tiles_across + place.across * band_tiles(op) + place.down % 2;
+}
+
 static inline TilePlace tile_place(MatrixOp op, unsigned tiles_across, unsigned tile) {
-    unsigned band = op.m > 8 ? 2 : 1;
+    unsigned band = band_tiles(op);
     return (TilePlace){tile / (band * tiles_across) * band + tile % band, tile / band % tiles_across};
 }
+
+static inline unsigned tiles_along_k(MatrixOp op) { return op.k * element_bits(op.a) / (32 * LANES_PER_ROW); }
+
+/* How many products go into one sum of floats. */
+static inline unsigned run_length(MatrixOp op) { return op.in_fours ? 4 : op.k; }
 
 static inline bool is_four_products(MatrixOp op) { return op.a == ELEMENT_F16 && op.k == 4; }
 
 /* How many elements of a matrix each lane holds. */
 static inline unsigned fragment_elements(MatrixOp op, MatrixRole role) {
     unsigned sizes[] = {(unsigned)op.m * op.k >> op.sparse, (unsigned)op.k * op.n, (unsigned)op.m * op.n};
-    return sizes[role] / (is_four_products(op) ? WARP_LANES / 4 : WARP_LANES);
+    return sizes[role] * (is_four_products(op) ? 4 : 1) / WARP_LANES;
 }
 
 static inline MatrixElement fragment_element(MatrixOp op, MatrixRole role) {
@@ -75,5 +91,5 @@ static inline MatrixElement fragment_element(MatrixOp op, MatrixRole role) {
 }
 
 static inline unsigned fragment_registers(MatrixOp op, MatrixRole role) {
-    return fragment_elements(op, role) / elements_per_register(fragment_element(op, role));
+    return fragment_elements(op, role) * MIN(element_bits(fragment_element(op, role)), 32) / 32;
 }

@@ -3,5 +3,16 @@ if(NOT HEDDLE_SIMULATOR)
 endif()
 
 heddle_room(routines USES base PACKAGES sleef)
+
+# The room has the files in vectorized/ twice: for AVX2, and for AVX-512.
+file(GLOB vectorized CONFIGURE_DEPENDS vectorized/*.c)
+set_source_files_properties(${vectorized} PROPERTIES COMPILE_OPTIONS "-march=x86-64-v3;-fno-strict-aliasing;-fwrapv")
+add_library(heddle_routines_avx512 OBJECT ${vectorized})
+target_link_libraries(heddle_routines_avx512 PRIVATE heddle_settings)
+target_compile_options(heddle_routines_avx512 PRIVATE -mavx512bw -mavx512dq -mavx512vl)
+target_sources(heddle_routines PRIVATE $<TARGET_OBJECTS:heddle_routines_avx512>)
+
 # Loops over lanes are left to the vectoriser, which errno and floating-point traps would stop.
-target_compile_options(heddle_routines PRIVATE -O3 -fno-math-errno -fno-trapping-math)
+foreach(target heddle_routines heddle_routines_avx512)
+    target_compile_options(${target} PRIVATE -O3 -fno-math-errno -fno-trapping-math)
+endforeach()

@@ -28,6 +28,15 @@ foreach(name integer float half fusing convert video warp memory matrix wmma)
                      EXPECTED answers/${name}.txt)
 endforeach()
 
+# Routines have a second build, for hosts without AVX-512.
+function(avx2_test name)
+    heddle_cuda_test(${name}-avx2 ${ARGN} EXPECTED answers/${name}.txt)
+    set_property(TEST ptx/${name}-avx2 APPEND PROPERTY ENVIRONMENT HEDDLE_VECTOR_UNIT=avx2)
+endfunction()
+foreach(name matrix wmma)
+    avx2_test(${name} PROGRAM ptx_run_cases ARGS "${CMAKE_CURRENT_SOURCE_DIR}/cases/${name}.txt")
+endforeach()
+
 heddle_ptx_tool(ptx_run_module SOURCES run_module.c USES cuda)
 foreach(name calls initializers scopes version-1 widened-loads)
     heddle_cuda_test(${name}-module PROGRAM ptx_run_module ARGS "${CMAKE_CURRENT_SOURCE_DIR}/modules/${name}.ptx"

@@ -123,6 +123,21 @@ static uint64_t make_finite(const ValueClass *kind, unsigned slot, unsigned thre
     return assemble(kind, draw & 1, (Magnitude){lowest + (int)(draw >> 40) % spread, seeded(slot, thread, 7)});
 }
 
+/* Whole numbers, which grow from warp to warp until their sums are no longer exact. */
+static uint64_t make_whole(const ValueClass *kind, unsigned slot, unsigned thread) {
+    uint64_t draw = seeded(slot, thread, 9);
+    unsigned most_bits = 1 + thread / 32 % (kind->element_bits == 32 && thread / 32 % 64 >= 32 ? 26 : 13);
+    uint64_t size = draw >> 8 & ones(most_bits);
+    if (!size) return (draw & 1) << (kind->element_bits - 1);
+    int exponent = 63 - __builtin_clzll(size);
+    return assemble(kind, draw & 1, (Magnitude){exponent, size << (63 - exponent) << 1});
+}
+
+/* Just under 2, where sums come closest to overflowing their adder. */
+static uint64_t make_full(const ValueClass *kind, unsigned slot, unsigned thread) {
+    return assemble(kind, false, (Magnitude){0, ~(seeded(slot, thread, 10) >> thread / 32 % 16)});
+}
+
 /* Which two of four columns a sparse matrix keeps, or for tf32 which one of two. */
 static uint64_t make_metadata(const ValueClass *kind, unsigned slot, unsigned thread) {
     static const uint8_t choices[] = {4, 14, 8, 9, 12, 13};
@@ -156,6 +171,11 @@ static const ValueClass classes[] = {
     {"finitebf16", 32, 8, 16, make_finite},
     {"finitef32", 32, 8, 32, make_finite},
     {"finitef64", 64, 11, 64, make_finite},
+    {"wholef16", 32, 5, 16, make_whole},
+    {"wholebf16", 32, 8, 16, make_whole},
+    {"wholef32", 32, 8, 32, make_whole},
+    {"fullf16", 32, 5, 16, make_full},
+    {"fullf32", 32, 8, 32, make_full},
     {"pairs", 32, 0, 4, make_metadata},
     {"singles", 32, 8, 4, make_metadata},
 };

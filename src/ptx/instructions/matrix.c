@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_FRAGMENT_REGISTERS = 8, TILE_ROWS = 8, LANES_PER_ROW = 4 };
+enum { MAX_FRAGMENT_REGISTERS = 8 };
 
 static bool is_shape(const char *word) { return word[0] == 'm' && is_decimal_digit(word[1]); }
 
@@ -91,8 +91,8 @@ static Stored stored_matrix(Translator *t, const Operand *address) {
     return stored;
 }
 
-/* The offset in bytes of one of the lane's elements. */
-static Inst *element_offset(Translator *t, const Stored *stored, unsigned index) {
+/* The offset in bytes of one of the lane's elements, or of the one that it would have if its tile were transposed. */
+static Inst *element_offset(Translator *t, const Stored *stored, unsigned index, bool transposes) {
     MatrixOp op = stored->op;
     unsigned run = stored->role == MATRIX_C ? 2 : elements_per_register(op.a), tile = index / run,
              width = run * LANES_PER_ROW;
@@ -101,7 +101,8 @@ static Inst *element_offset(Translator *t, const Stored *stored, unsigned index)
                                                : tile_place(op, tiles_across, tile);
     Inst *lane = special(t, SPECIAL_LANE);
     Inst *row = binary_imm(t, OP_SHR_U, lane, 2), *column = binary_imm(t, OP_MUL, binary_imm(t, OP_AND, lane, 3), run);
-    Inst *parts[][2] = {{row, word(t, place.down * TILE_ROWS)}, {column, word(t, place.across * width + index % run)}};
+    Inst *parts[][2] = {{transposes ? column : row, word(t, place.down * TILE_ROWS)},
+                        {transposes ? row : column, word(t, place.across * width + index % run)}};
     /* The part that varies by lane is the same for every element, and is added last to be computed once. */
     Inst *offsets[2];
     for (unsigned i = 0; i < 2; i++) {
@@ -125,18 +126,41 @@ static Type piece_type(const Stored *stored) {
 /* The warp accesses a matrix as one, whichever lane an element belongs to. */
 static void converge(Translator *t) { unary(t, OP_WARP_SYNC, word(t, ALL_LANES)); }
 
+static Inst *from_lane(Translator *t, Inst *value, Inst *lane) {
+    return ir_ternary(&t->b, OP_SHUFFLE, word(t, ALL_LANES), value, lane);
+}
+
+/* Of an 8 by 8 tile of halves. */
+static Inst *transposed(Translator *t, Inst *tile) {
+    Inst *lane = special(t, SPECIAL_LANE), *halves[2];
+    Inst *owner =
+        binary(t, OP_OR, binary_imm(t, OP_SHL, binary_imm(t, OP_AND, lane, 3), 3), binary_imm(t, OP_SHR_U, lane, 3));
+    Inst *shift = binary_imm(t, OP_SHL, binary_imm(t, OP_AND, lane, 4), 2);
+    for (unsigned i = 0; i < 2; i++)
+        halves[i] = resize(
+            t, TY_B16,
+            binary(t, OP_SHR_U, from_lane(t, tile, binary_imm(t, OP_OR, owner, (uint64_t)i * LANES_PER_ROW)), shift));
+    return pieces_join(t, halves, 2);
+}
+
+static Inst *load_register(Translator *t, const Stored *stored, unsigned r) {
+    unsigned first = r * elements_per_register(stored->op.a);
+    /* Whole words and two shuffles are cheaper than single halves. */
+    if (register_pieces(stored) == 2)
+        return transposed(t, place_load(t, stored->place, element_offset(t, stored, first, true), TY_B32));
+    Inst *pieces[4];
+    for (unsigned i = 0; i < register_pieces(stored); i++)
+        pieces[i] = place_load(t, stored->place, element_offset(t, stored, first + i, false), piece_type(stored));
+    return pieces_join(t, pieces, register_pieces(stored));
+}
+
 void translate_fragment_load(Translator *t) {
     Stored stored = stored_matrix(t, operand_at(t, 1));
     unsigned count = fragment_registers(stored.op, stored.role),
              listed = listed_registers(stored.op, stored.role, true);
     converge(t);
     for (unsigned r = 0; r < count; r++) {
-        Inst *pieces[4];
-        for (unsigned i = 0; i < register_pieces(&stored); i++)
-            pieces[i] =
-                place_load(t, stored.place, element_offset(t, &stored, r * elements_per_register(stored.op.a) + i),
-                           piece_type(&stored));
-        Inst *value = pieces_join(t, pieces, register_pieces(&stored));
+        Inst *value = load_register(t, &stored, r);
         for (unsigned copy = r; copy < listed; copy += count)
             operand_write(t, operand_item(t, operand_at(t, 0), copy, listed), value, false);
     }
@@ -149,7 +173,7 @@ void translate_fragment_store(Translator *t) {
     for (unsigned r = 0; r < count; r++) {
         Inst *value = operand_read_bits(t, operand_item(t, operand_at(t, 1), r, count), register_type(stored.op.c));
         for (unsigned i = 0; i < register_pieces(&stored); i++)
-            place_store(t, stored.place, element_offset(t, &stored, r * elements_per_register(stored.op.c) + i),
+            place_store(t, stored.place, element_offset(t, &stored, r * elements_per_register(stored.op.c) + i, false),
                         piece_of(t, value, piece_type(&stored), i));
     }
     converge(t);
@@ -174,6 +198,7 @@ static MatrixOp product_op(Translator *t) {
     op.saturate = has(t, "satfinite");
     op.and_bits = has(t, "and");
     op.rounding = rounding(t) & 3;
+    op.in_fours = row_argument(t) == FORM_WMMA && op.a == ELEMENT_TF32;
     op.sparse = row_argument(t) == FORM_SPARSE;
     if (op.sparse) op.selector = operand_integer(t, operand_at(t, 5)) & 3;
     op.a_by_columns = choice(t, "row col") == 1;
@@ -191,17 +216,8 @@ static Inst *call_product(Translator *t, MatrixOp op, Inst *const *a, Inst *cons
     for (MatrixRole role = MATRIX_A; role <= MATRIX_C; role++)
         for (unsigned r = 0; r < fragment_registers(op, role); r++) args[count++] = fragments[role][r];
     if (op.sparse) args[count++] = source_bits(t, 4, TY_B32);
-    return ir_routine(&t->b, "matrix_multiply", IR_COLLECTIVE, op.imm, count, args);
-}
-
-/* wmma takes tf32 in two steps of four. */
-static Inst *multiply_in_steps(Translator *t, MatrixOp op, Inst *const *a, Inst *const *b, Inst **c) {
-    enum { STEP = 4 };
-    unsigned count = fragment_registers(op, MATRIX_C);
-    op.k = STEP;
-    Inst *first = call_product(t, op, a, (Inst *[]){b[0], b[2]}, c);
-    for (unsigned i = 0; i < count; i++) c[i] = ir_result(&t->b, TY_B32, first, i);
-    return call_product(t, op, a + 2, (Inst *[]){b[1], b[3]}, c);
+    const char *routine = op.a == ELEMENT_F64 ? "matrix_multiply_doubles" : "matrix_multiply";
+    return ir_routine(&t->b, routine, IR_COLLECTIVE, op.imm, count, args);
 }
 
 void translate_matrix_multiply(Translator *t) {
@@ -219,8 +235,7 @@ void translate_matrix_multiply(Translator *t) {
             fragments[role][r] = operand_read_bits(t, operand_item(t, list, r, listed_registers(op, role, is_wmma)),
                                                    register_type(op.c));
     }
-    Inst *product = is_wmma && op.a == ELEMENT_TF32 ? multiply_in_steps(t, op, fragments[0], fragments[1], fragments[2])
-                                                    : call_product(t, op, fragments[0], fragments[1], fragments[2]);
+    Inst *product = call_product(t, op, fragments[0], fragments[1], fragments[2]);
 
     unsigned group = op.half_result ? 2 : 1, registers = fragment_elements(op, MATRIX_C) / group;
     for (unsigned r = 0; r < registers; r++) {
@@ -231,23 +246,6 @@ void translate_matrix_multiply(Translator *t) {
         }
         operand_write(t, operand_item(t, operand_at(t, 0), r, registers), pieces_join(t, pieces, group), false);
     }
-}
-
-static Inst *from_lane(Translator *t, Inst *value, Inst *lane) {
-    return ir_ternary(&t->b, OP_SHUFFLE, word(t, ALL_LANES), value, lane);
-}
-
-/* Of an 8 by 8 tile of halves. */
-static Inst *transposed(Translator *t, Inst *tile) {
-    Inst *lane = special(t, SPECIAL_LANE), *halves[2];
-    Inst *owner =
-        binary(t, OP_OR, binary_imm(t, OP_SHL, binary_imm(t, OP_AND, lane, 3), 3), binary_imm(t, OP_SHR_U, lane, 3));
-    Inst *shift = binary_imm(t, OP_SHL, binary_imm(t, OP_AND, lane, 4), 2);
-    for (unsigned i = 0; i < 2; i++)
-        halves[i] = resize(
-            t, TY_B16,
-            binary(t, OP_SHR_U, from_lane(t, tile, binary_imm(t, OP_OR, owner, (uint64_t)i * LANES_PER_ROW)), shift));
-    return pieces_join(t, halves, 2);
 }
 
 void translate_transpose_matrix(Translator *t) { set_result(t, transposed(t, source_bits(t, 1, TY_B32))); }
