@@ -4,9 +4,12 @@
  * Most loads need nothing: the memory is all defined, and nothing that could race with them writes it. Such a range is
  * remembered as a Window, and one test of all lanes against it ends the probe. */
 #include "check/kernel_checks.h"
+#include "check/local_tags.h"
 #include "check/uninitialized.h"
 
 #include <string.h>
+
+enum { SPARE_LANES = _Alignof(Lanes) / sizeof(uint64_t) };
 
 INLINE LaneMask lanes_outside(const uint64_t *addresses, Window window) {
     LaneMask outside = 0;
@@ -63,6 +66,12 @@ static void track_use(const Request *request) {
     }
     ByteSet *set = launch_byte_set(request->block->launch, &target->used[access], target->size);
     FOR_EACH_RUN(run, request) byte_set_add(set, run->offset, run->length);
+
+    if (access != ACCESS_READ || target->writable) return;
+    uint64_t prefix = target->read_prefix, grown = byte_set_next_gap(set, prefix);
+    if (grown <= prefix) return;
+    atomic_store_explicit(&target->read_prefix, grown, memory_order_relaxed);
+    launch_try_to_clear(request->block->launch, target);
 }
 
 static void remember_window(const Request *request) {
@@ -75,31 +84,38 @@ static void remember_window(const Request *request) {
     }
 }
 
-static void observe(const Request *request, const Lanes *tags_in, Lanes *tags_out) {
-    Target *target = request->target;
+/* The checks that care only for where an access falls. */
+static void observe_place(const Request *request) {
+    if (request->target->pitch) padding_observe(request);
+    if (request->target->tracks_use) track_use(request);
+}
+
+static void observe_contents(const Request *request, const Lanes *tags_in, Lanes *tags_out) {
+    const Target *target = request->target;
     Probe probe = request->probe;
     if (!target->record) shared_bounds_observe(request);
-    if (!target->record && probe.is_last && barrier_wants_access(request->block, probe.site))
-        barrier_note_last_access(request);
-    if (target->pitch) padding_observe(request);
-    if (target->tracks_use) track_use(request);
-
     if (probe.access == ACCESS_READ) {
         if (target->writable && !probe.is_quiet) race_read(request);
         if (target->tags && tags_out) tags_load(request, tags_out);
         remember_window(request);
         return;
     }
-    if (target->record) {
-        launch_make_writable(request->block->launch, target);
-        if (!atomic_load_explicit(&target->record->kernel_wrote, memory_order_relaxed))
-            target->record->kernel_wrote = true;
-    }
     if (target->writable) race_write(request);
     if (probe.access == ACCESS_ATOMIC && tags_out)
         tags_update(request, tags_in, tags_out);
     else
         tags_store(request, tags_in);
+}
+
+INLINE void aim_at(Request *request, Target *target, unsigned lane) {
+    Probe probe = request->probe;
+    request->target = target;
+    if (!target->record) {
+        if (probe.is_last && barrier_wants_access(request->block, probe.site)) barrier_note_last_access(request, lane);
+    } else if (probe.access != ACCESS_READ) {
+        if (!target->writable) launch_make_writable(request->block->launch, target);
+        if (!target->record->kernel_wrote) target->record->kernel_wrote = true;
+    }
 }
 
 INLINE Target *find_target(const Request *request, uint64_t address) {
@@ -118,26 +134,48 @@ INLINE void observe_lanes(Request *request, bool is_shared, LaneMask mask, const
         Target *target =
             is_shared ? &request->block->shared : find_target(request, request->addresses[first_lane(mask)]);
         if (!target) return;
+        aim_at(request, target, first_lane(mask));
+        bool place_matters = target->pitch || target->tracks_use;
+        LaneMask left =
+            target->writable && !request->probe.is_quiet && !tags_in ? shortcut_access(request, mask) : mask;
+        if (!left && !place_matters) return;
+
         LaneMask inside = mask & ~lanes_outside(request->addresses,
                                                 window_for((Window){target->start, target->size}, request->probe.size));
         if (!(inside >> first_lane(mask) & 1)) return;
-        request->target = target;
-        cut_into_runs(request, inside);
-        observe(request, tags_in, tags_out);
+        if (place_matters) {
+            cut_into_runs(request, inside);
+            observe_place(request);
+        }
+        if (left & inside) {
+            if (!place_matters || inside & ~left) cut_into_runs(request, left & inside);
+            observe_contents(request, tags_in, tags_out);
+        }
         mask &= ~inside;
     }
 }
 
+INLINE void observe_local(const Request *request, LaneMask mask, const Lanes *tags_in, Lanes *tags_out) {
+    uint32_t offsets[WARP_LANES];
+    for (unsigned lane = 0; lane < WARP_LANES; lane++) offsets[lane] = (uint32_t)request->addresses[lane];
+    bool done = request->probe.access == ACCESS_READ
+                    ? local_tags_try_load(request->warp, mask, offsets, request->probe.size)
+                    : !tags_in && local_tags_try_store(request->warp, mask, offsets, request->probe.size);
+    if (!done) local_tags_access(request, mask, tags_in, tags_out);
+}
+
+/* `tags_in` is NULL if all that is stored is defined. */
 FOR_EACH_VECTOR_UNIT static void observe_access(Warp *warp, LaneMask mask, Probe probe, const Lanes *address,
                                                 const uint8_t *data, const Lanes *tags_in, Lanes *tags_out) {
-    /* The addresses, after a spare element for lanes_that_follow. */
-    uint64_t storage[1 + WARP_LANES], *plain = storage + 1;
-    storage[0] = 0;
+    /* The addresses, after spare elements for lanes_that_follow. */
+    _Alignas(Lanes) uint64_t storage[SPARE_LANES + WARP_LANES];
+    uint64_t *plain = storage + SPARE_LANES;
+    plain[-1] = 0;
     LaneMask shared = probe.space == SPACE_SHARED ? mask : 0, local = probe.space == SPACE_LOCAL ? mask : 0, params = 0;
     if (space_has_window(probe.space)) {
         for (unsigned lane = 0; lane < WARP_LANES; lane++) plain[lane] = address->u32[lane];
     } else {
-        memcpy(plain, address->u64, sizeof address->u64);
+        for (unsigned lane = 0; lane < WARP_LANES; lane++) plain[lane] = address->u64[lane];
     }
     if (probe.space == SPACE_GENERIC) {
         shared = mask & ~lanes_outside(plain, (Window){space_window(SPACE_SHARED), UINT32_MAX});
@@ -157,18 +195,20 @@ FOR_EACH_VECTOR_UNIT static void observe_access(Warp *warp, LaneMask mask, Probe
     observe_lanes(&request, false, mask & ~(shared | local | params), tags_in, tags_out);
     observe_lanes(&request, true, shared, tags_in, tags_out);
     request.target = NULL;
-    if (local) tags_access_local(&request, local, tags_in, tags_out);
+    if (local) observe_local(&request, local, tags_in, tags_out);
 }
 
 INLINE void observe_load(Warp *warp, LaneMask mask, Probe probe, const Lanes *in, Lanes *out) {
-    const BlockState *block = warp_block_state(warp);
     for (unsigned i = 0; i < probe.count; i++) memset(out[i].u8, TAG_DEFINED, WARP_LANES);
+    if (probe.space == SPACE_LOCAL && local_tags_try_load(warp, mask, in->u32, probe.size)) return;
+    const BlockState *block = warp_block_state(warp);
     if (probe.is_quiet) {
         Window window = block->shared_windows[in->u32[first_lane(mask)] >> WINDOW_SHIFT];
         bool watched = probe.is_last && barrier_wants_access(block, probe.site);
         if (!watched && !(offsets_outside(in->u32, window_for(window, probe.size)) & mask)) return;
     } else if (!space_has_window(probe.space)) {
-        if (!(lanes_outside(in->u64, window_for(block->windows[probe.site % CACHED_SITES], probe.size)) & mask)) return;
+        Window window = window_for(block->windows[probe.site % CACHED_SITES], probe.size);
+        if (window.size && !(lanes_outside(in->u64, window) & mask)) return;
     }
     observe_access(warp, mask, probe, in, NULL, NULL, out);
 }
@@ -184,7 +224,9 @@ INLINE void interleave(uint8_t *restrict data, const Lanes *values, unsigned cou
 
 VECTOR_ROUTINE(check_store) {
     Probe probe = {.imm = imm};
-    const Lanes *values = in + 1;
+    const Lanes *values = in + 1, *tags = values + probe.count;
+    if (!probe.has_tags || !tags_any_undefined(tags, probe.count, mask)) tags = NULL;
+    if (probe.space == SPACE_LOCAL && !tags && local_tags_try_store(warp, mask, in->u32, probe.size)) return;
     uint8_t interleaved[WARP_LANES * MAX_ACCESS_SIZE];
     if (probe.count > 1) {
         unsigned size = probe.size / probe.count;
@@ -195,13 +237,12 @@ VECTOR_ROUTINE(check_store) {
         else
             interleave(interleaved, values, probe.count, size);
     }
-    observe_access(warp, mask, probe, in, probe.count > 1 ? interleaved : (const uint8_t *)values,
-                   probe.has_tags ? values + probe.count : NULL, NULL);
+    observe_access(warp, mask, probe, in, probe.count > 1 ? interleaved : (const uint8_t *)values, tags, NULL);
 }
 
 VECTOR_ROUTINE(check_atomic) {
     memset(out->u8, TAG_DEFINED, WARP_LANES);
-    observe_access(warp, mask, (Probe){.imm = imm}, in, NULL, in + 1, out);
+    observe_access(warp, mask, (Probe){.imm = imm}, in, NULL, tags_any_undefined(in + 1, 1, mask) ? in + 1 : NULL, out);
 }
 
 void observe_lane_accesses(Warp *warp, LaneMask mask, Probe probe, const Lanes *addresses, Lanes *tags) {

@@ -73,9 +73,8 @@ void barrier_opens(BlockState *block, unsigned id, const LaneMask *arrived) {
     block->mixed_rounds.threads = threads;
 }
 
-void barrier_note_last_access(const Request *request) {
+void barrier_note_last_access(const Request *request, unsigned lane) {
     BlockState *block = request->block;
-    unsigned lane = request->runs->lane;
     if (!block->last_access.seen) {
         block->last_access.seen = true;
         block->last_access.site = request->probe.site;

@@ -77,9 +77,11 @@ static uint64_t seek(const ByteSet *set, uint64_t offset, bool member) {
     return high;
 }
 
+uint64_t byte_set_next_gap(const ByteSet *set, uint64_t from) { return seek(set, from, false); }
+
 Interval byte_set_next(const ByteSet *set, uint64_t from) {
     uint64_t low = set->low, start = seek(set, MAX(from, low), true);
-    return (Interval){start, seek(set, start, false)};
+    return (Interval){start, byte_set_next_gap(set, start)};
 }
 
 Footprint byte_set_footprint(const ByteSet *set) {

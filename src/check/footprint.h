@@ -29,5 +29,7 @@ ByteSet *byte_set_new(uint64_t size);
 void byte_set_add(ByteSet *set, uint64_t offset, uint64_t size);
 /* The first run of members that starts at or after `from`; empty if there is none. */
 Interval byte_set_next(const ByteSet *set, uint64_t from);
+/* The first byte from `from` on that is not a member. */
+uint64_t byte_set_next_gap(const ByteSet *set, uint64_t from);
 Footprint byte_set_footprint(const ByteSet *set);
 void byte_set_free(ByteSet *set);

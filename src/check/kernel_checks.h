@@ -19,6 +19,9 @@ void race_read(const Request *request);
 /* Also carries out a weak store, so that a thread which finds the store's cell can rely on its value. */
 void race_write(const Request *request);
 
+/* shortcut.c: for a target with cells, and defined values. Returns the lanes that the other checks must still see. */
+LaneMask shortcut_access(const Request *request, LaneMask mask);
+
 /* race_report.c */
 FindingId race_report(Launch *launch);
 
@@ -28,7 +31,7 @@ static inline bool barrier_wants_access(const BlockState *block, uint32_t site) 
     return !block->last_access.seen ||
            (block->last_access.site == site && block->last_access.barriers_passed != block->barriers_passed);
 }
-void barrier_note_last_access(const Request *request);
+void barrier_note_last_access(const Request *request, unsigned lane);
 FindingId barrier_report(Launch *launch);
 
 /* padding.c */

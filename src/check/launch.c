@@ -3,6 +3,7 @@
 #include "check/check.h"
 #include "check/fault.h"
 #include "check/kernel_checks.h"
+#include "check/local_tags.h"
 #include "check/origins.h"
 #include "check/stream_race.h"
 #include "check/sync.h"
@@ -84,6 +85,12 @@ void launch_make_writable(Launch *launch, Target *target) {
     pthread_mutex_unlock(&launch->lock);
 }
 
+void launch_try_to_clear(Launch *launch, const Target *target) {
+    if (target_quiet_size(target) != target->size) return;
+    launch->clean_pointers |= target->pointers;
+    launch->dirty_pointers &= ~target->pointers;
+}
+
 static size_t shared_windows_size(const Launch *launch) {
     return ((launch->shared_size >> WINDOW_SHIFT) + 1) * sizeof(Window);
 }
@@ -145,8 +152,9 @@ static void learn_facts(Launch *launch, Probe facts, unsigned lane, const Lanes 
     }
     for (unsigned i = 0; i < facts.begin.pointer_count; i++) {
         if (!targets[i]) continue;
-        *(target_quiet_size(targets[i]) == targets[i]->size ? &launch->clean_pointers : &launch->dirty_pointers) |=
-            1U << i;
+        targets[i]->pointers |= 1U << i;
+        launch->dirty_pointers |= 1U << i;
+        launch_try_to_clear(launch, targets[i]);
     }
     launch->begun = true;
 }
@@ -211,7 +219,7 @@ static void free_launch(Launch *launch) {
     }
     VEC_FOR_EACH(block, launch->blocks) {
         race_free_shared(&(*block)->shared);
-        for (unsigned warp = 0; warp < launch->warp_count; warp++) free((*block)->local[warp].tags);
+        local_tags_free(*block);
     }
     sync_end(launch);
     pthread_mutex_destroy(&launch->lock);

@@ -37,10 +37,13 @@ typedef struct Target {
     atomic_bool writable; /* by this launch; only then are there cells */
     unsigned shift;       /* there is a cell for every 2^shift-th byte */
     uint64_t *writes, *reads;
+    atomic_bool was_read; /* until then `reads` has nothing of this launch, and its pages are left alone */
 
     bool tracks_use;
     _Atomic(ByteSet *) used[ACCESS_ATOMIC + 1];
-    PaddingUse padding[2]; /* read, and written */
+    _Atomic uint64_t read_prefix; /* so many bytes from the start are all in the set of those read */
+    _Atomic uint32_t pointers;    /* those of check_begin that lead here */
+    PaddingUse padding[2];        /* read, and written */
 } Target;
 
 /* Addresses where loads are known to need no attention. */
@@ -103,7 +106,8 @@ typedef struct {
 } BarrierWait;
 
 typedef struct {
-    uint8_t *tags; /* byte b of lane l is at b * WARP_LANES + l */
+    LaneMask *undefined; /* for each byte */
+    uint8_t *tags;       /* of the undefined ones: byte b of lane l is at b * WARP_LANES + l */
     size_t size;
 } LocalTags;
 
@@ -180,13 +184,16 @@ static inline uint64_t run_offset(const Run *run, unsigned lane) {
 
 /* How much of an allocation, from its start, loads need not be shown for. */
 static inline uint64_t target_quiet_size(const Target *target) {
-    if (target->writable || target->tracks_use || target->pitch) return 0;
-    return target->tags ? target->record->defined : target->size;
+    if (target->writable || target->pitch) return 0;
+    uint64_t defined = target->tags ? target->record->defined : target->size, read = target->read_prefix;
+    return target->tracks_use ? MIN(defined, read) : defined;
 }
 
 /* NULL if no live allocation holds the address. */
 Target *launch_target(Launch *launch, uint64_t address);
 void launch_make_writable(Launch *launch, Target *target);
+/* Spares later warps the probes of their loads from it, if none can matter any more. */
+void launch_try_to_clear(Launch *launch, const Target *target);
 /* Makes the set on first use. */
 ByteSet *launch_byte_set(Launch *launch, _Atomic(ByteSet *) *set, uint64_t size);
 /* A copy that lasts as long as the launch. */

@@ -15,11 +15,25 @@ INLINE bool tags_all_defined(const uint8_t *stored, size_t count) {
     return any == TAG_DEFINED;
 }
 
-/* A kernel's accesses. There is one Lanes of tags for each element; `tags` is NULL for a store of defined values. */
+INLINE bool tags_any_undefined(const Lanes *tags, unsigned count, LaneMask mask) {
+    uint8_t any = 0;
+    for (unsigned i = 0; i < count; i++)
+        for (unsigned lane = 0; lane < WARP_LANES; lane++) any |= tags[i].u8[lane];
+    if (LIKELY(!any) || mask == ALL_LANES) return any;
+    any = 0;
+    for (unsigned i = 0; i < count; i++)
+        FOR_EACH_LANE(lane, mask) any |= tags[i].u8[lane];
+    return any;
+}
+
+/* A kernel's accesses. There is one Lanes of tags for each element; those of a store or an operand are NULL if all are
+ * defined. */
 void tags_load(const Request *request, Lanes *tags);
 void tags_store(const Request *request, const Lanes *tags);
 void tags_update(const Request *request, const Lanes *operand, Lanes *old);
-void tags_access_local(const Request *request, LaneMask mask, const Lanes *stored, Lanes *loaded);
+/* The same for one lane, whose bytes have their tags `stride` apart. */
+void tags_load_lane(const Request *request, unsigned lane, const uint8_t *stored, size_t stride, Lanes *tags);
+void tags_store_lane(const Request *request, unsigned lane, uint8_t *stored, size_t stride, const Lanes *tags);
 
 /* Moves Record.defined as far as it can go. */
 void tags_find_defined(Record *record);

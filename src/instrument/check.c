@@ -17,10 +17,28 @@ typedef struct {
     struct Rounds *rounds;
     Doubts *doubts;   /* NULL outside the kernel */
     Inst ***elements; /* by a load's id: the tags of its elements */
+    Inst *stretch_end;
 } Pass;
 
 static Tag tag_of(const Pass *pass, const Inst *value) { return pass->tags.of[value->id]; }
 static Probe new_site(const Pass *pass) { return (Probe){.site = (*pass->sites)++}; }
+
+/* Loads may be combined, and share a bounds check, only if no probe stands between them. So the probes and tags of a
+ * stretch of plain loads and computations wait for its end. */
+static bool ends_stretch(const Pass *pass, const Inst *inst) {
+    if (inst->op != OP_LOAD) return !(inst->flags & IR_PURE);
+    return inst->access.order != ORDER_WEAK || pass->tags.may[inst->args[0]->id];
+}
+
+static Builder when_done(Pass *pass, Inst *inst) {
+    if (ends_stretch(pass, inst)) return ir_after(pass->fn, inst);
+    if (!pass->stretch_end)
+        for (pass->stretch_end = inst; !ends_stretch(pass, pass->stretch_end);)
+            pass->stretch_end = pass->stretch_end->next;
+    Builder b = ir_before(pass->fn, pass->stretch_end);
+    b.loc = inst->loc;
+    return b;
+}
 
 static void add_use(Pass *pass, Inst *inst, bool is_address) {
     Inst *tag = tag_of(pass, inst->args[0]).value;
@@ -85,7 +103,7 @@ static void add_store(const Pass *pass, Inst *inst, Probe probe) {
 }
 
 static void add_load(Pass *pass, Inst *inst, Probe probe) {
-    Builder b = ir_after(pass->fn, inst);
+    Builder b = when_done(pass, inst);
     Inst *doubt = pass->doubts ? doubt_about_load(pass->doubts, &b, inst, probe) : NULL;
     Inst *call =
         doubt ? ir_routine(&b, "check_doubt", IR_EFFECT | IR_GUARDED, probe.imm, 2, (Inst *[]){doubt, inst->args[0]})
@@ -148,6 +166,10 @@ static void interleave_tags(const Pass *pass, Inst *inst, uint32_t first) {
     inst->arg_count = count;
 }
 
+static bool is_word(Inst *inst) {
+    return inst->op == OP_ARGUMENT || (inst->op == OP_RESULT && producer_of(inst)->op == OP_CALL);
+}
+
 static Tag tag_of_word(Builder *b, Inst *inst) {
     inst->imm *= 2;
     Inst *word = ir_emit(b, inst->op, TY_B32, inst->arg_count, inst->args);
@@ -157,7 +179,7 @@ static Tag tag_of_word(Builder *b, Inst *inst) {
 
 static Tag tag_of_value(const Pass *pass, Builder *b, Inst *inst) {
     Inst *producer = producer_of(inst);
-    if (inst->op == OP_ARGUMENT || (inst->op == OP_RESULT && producer->op == OP_CALL)) return tag_of_word(b, inst);
+    if (is_word(inst)) return tag_of_word(b, inst);
     if (inst->op == OP_RESULT && pass->elements[producer->id])
         return (Tag){pass->elements[producer->id][inst->imm], false};
     return tag_of_operation(b, &pass->tags, inst);
@@ -165,6 +187,7 @@ static Tag tag_of_value(const Pass *pass, Builder *b, Inst *inst) {
 
 static void visit(Pass *pass, Inst *inst) {
     Builder before = ir_before(pass->fn, inst), after = ir_after(pass->fn, inst);
+    if (inst == pass->stretch_end) pass->stretch_end = NULL;
     if (is_access(inst)) {
         add_access(pass, inst);
     } else if (is_texture_access(inst)) {
@@ -173,7 +196,8 @@ static void visit(Pass *pass, Inst *inst) {
         if (inst->op == OP_SHUFFLE) pass->tags.of[inst->id] = tag_of_shuffle(pass, &after, inst);
         ir_routine(&after, "check_warp_sync", IR_EFFECT, 0, 1, inst->args);
     } else if (inst->flags & IR_PURE) {
-        pass->tags.of[inst->id] = tag_of_value(pass, &after, inst);
+        Builder later = pass->tags.may[inst->id] && !is_word(inst) ? when_done(pass, inst) : after;
+        pass->tags.of[inst->id] = tag_of_value(pass, &later, inst);
     } else if (inst->op == OP_BRANCH) {
         add_use(pass, inst, false);
     } else if (inst->op == OP_BARRIER) {

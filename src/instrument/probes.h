@@ -1,7 +1,8 @@
 /* The routines that instrumented kernels call, and what they are told. Each call's imm is a Probe.
  *
  *   routine          operands                 results       where
- *   profile_access   address                                before each access, except of kernel parameters
+ *   profile_access   address                  is new        for each access, except of kernel parameters
+ *   profile_follower guard, address                         instead, for a like one: see instrument/profile.c
  *   profile_branch   condition                              before each conditional branch
  *
  *   check_begin      guard, pointers                        on entry, in the first warp of each block

@@ -86,6 +86,7 @@ static void record_advice(json_t *tables, json_t *place, const Advice *advice) {
 
 static void record_site(json_t *tables, json_t *identity, const Tally *tally, Site *site) {
     Arena scratch = {0};
+    site_settle(site);
     heat_lift(&site->pen);
     json_t *place = records_place(trace_of_kernel(&scratch, site->chain, site->chain_length));
     json_object_update(place, identity);

@@ -1,7 +1,7 @@
 /* The routines that instrumented kernels call at every access and branch.
  *
  * They run billions of times, so a site remembers its last request and what that cost at each alignment. Most visits
- * only compare the addresses' offsets with the last ones, and add. */
+ * only compare the addresses' offsets with the last ones, and add one to a number of repeats. */
 #include "instrument/probes.h"
 
 #include "exec/warp.h"
@@ -23,27 +23,37 @@ OUT_OF_LINE Site *add_site(const Warp *warp, Tally *tally, uint32_t number) {
     return tally->sites.items[number] = site;
 }
 
-ALWAYS_INLINE Site *visit_site(const Warp *warp, uint32_t number, LaneMask lanes) {
+ALWAYS_INLINE Site *find_site(const Warp *warp, uint32_t number) {
     Tally *tally = warp_block_state(warp);
     Site *site = number < tally->sites.count ? tally->sites.items[number] : NULL;
-    if (UNLIKELY(!site)) site = add_site(warp, tally, number);
+    return LIKELY(site) ? site : add_site(warp, tally, number);
+}
+
+ALWAYS_INLINE void count_visit(Site *site, LaneMask lanes) {
     site->counts.visits++;
     site->counts.active_lanes += lane_count(lanes);
-    return site;
+}
+
+ALWAYS_INLINE uint32_t offset_of_lane(LaneMask lanes, const uint32_t *addresses, uint32_t base, uint32_t lane) {
+    return (addresses[lane] - base) & -(uint32_t)((lanes & 1U << lane) != 0);
+}
+
+ALWAYS_INLINE bool is_last_request(const Site *site, LaneMask lanes, const uint32_t *addresses, uint32_t base) {
+    uint32_t changes = 0;
+    for (uint32_t lane = 0; lane < WARP_LANES; lane++)
+        changes |= offset_of_lane(lanes, addresses, base, lane) ^ (uint32_t)site->request.offsets[lane];
+    return !changes && lanes == site->request.lanes;
 }
 
 /* Makes the site's request this one, and forgets the costs if that changes it. */
 ALWAYS_INLINE void update_request(Site *site, Space space, LaneMask lanes, const uint32_t *restrict addresses) {
-    uint32_t base = addresses[first_lane(lanes)], changes = 0;
-    for (uint32_t lane = 0; lane < WARP_LANES; lane++) {
-        uint32_t offset = (addresses[lane] - base) & -(lanes >> lane & 1);
-        changes |= offset ^ (uint32_t)site->request.offsets[lane];
-        site->request.offsets[lane] = (int32_t)offset;
-    }
-    if (LIKELY(!changes && lanes == site->request.lanes && space == site->space)) return;
+    uint32_t base = site->last_address = addresses[first_lane(lanes)];
+    if (space == site->space && is_last_request(site, lanes, addresses, base)) return;
+    for (uint32_t lane = 0; lane < WARP_LANES; lane++)
+        site->request.offsets[lane] = (int32_t)offset_of_lane(lanes, addresses, base, lane);
     site->request.lanes = lanes;
     site->space = space;
-    site->known_costs = 0;
+    site->known_costs = site->repeatable = 0;
     site->run_count = 0;
 }
 
@@ -76,19 +86,23 @@ OUT_OF_LINE void learn_y_step(const Warp *warp, Evidence *evidence, LaneMask lan
     evidence->y_state = STEP_KNOWN;
 }
 
-ALWAYS_INLINE Cost cost_of(const Warp *warp, Site *site, Probe probe, Space space, LaneMask lanes,
-                           const uint32_t *addresses) {
+ALWAYS_INLINE void count_request(const Warp *warp, Site *site, Probe probe, Space space, LaneMask lanes,
+                                 const uint32_t *addresses) {
     update_request(site, space, lanes, addresses);
-    /* Moving a shared request by whole words only turns the banks round. */
-    unsigned alignment = addresses[first_lane(lanes)] % (space == SPACE_SHARED ? BANK_BYTES : SECTOR_BYTES);
-    if (UNLIKELY(!(site->known_costs >> alignment & 1))) learn_cost(site, probe, alignment);
-    if (UNLIKELY(site->evidence.y_state < STEP_KNOWN)) learn_y_step(warp, &site->evidence, lanes, addresses);
-    return site->costs[alignment];
+    unsigned alignment = alignment_in(space, site->last_address);
+    if (space != SPACE_LOCAL && !(space == SPACE_GLOBAL && site->constant)) {
+        if (!(site->known_costs >> alignment & 1)) learn_cost(site, probe, alignment);
+        if (UNLIKELY(site->evidence.y_state < STEP_KNOWN)) learn_y_step(warp, &site->evidence, lanes, addresses);
+        site_count_requests(site, alignment, 1);
+        if (site->pen.map || site->evidence.y_state < STEP_KNOWN) return;
+    }
+    site->repeatable |= 1U << alignment;
 }
 
 OUT_OF_LINE void find_allocation(Site *site, uint64_t address) {
     Allocation allocation;
     if (!memory_find(address, &allocation)) allocation = (Allocation){0};
+    site->repeatable = 0;
     site->start = allocation.start;
     site->size = allocation.size;
     site->constant = allocation.kind == MEMORY_VARIABLE && allocation.read_only;
@@ -113,22 +127,10 @@ ALWAYS_INLINE void low_halves(const uint64_t *restrict addresses, uint32_t *rest
 ALWAYS_INLINE void count_global(const Warp *warp, Site *site, Probe probe, LaneMask lanes, const uint64_t *addresses) {
     uint64_t base = addresses[first_lane(lanes)];
     if (UNLIKELY(base - site->start >= site->size)) find_allocation(site, base);
-    if (site->constant) return; /* a GPU reads these through another cache */
     uint32_t halves[WARP_LANES];
     low_halves(addresses, halves);
-    Cost cost = cost_of(warp, site, probe, SPACE_GLOBAL, lanes, halves);
-    site->counts.global_requests++;
-    site->counts.sectors += cost.taken;
-    site->counts.avoidable_sectors += (uint64_t)(cost.taken - cost.fewest);
-    site->counts.wasted_bytes += (uint64_t)(cost.taken * SECTOR_BYTES - cost.bytes);
+    count_request(warp, site, probe, SPACE_GLOBAL, lanes, halves);
     if (site->pen.map) draw_heat(site, probe.access, addresses);
-}
-
-ALWAYS_INLINE void count_shared(const Warp *warp, Site *site, Probe probe, LaneMask lanes, const uint32_t *addresses) {
-    Cost cost = cost_of(warp, site, probe, SPACE_SHARED, lanes, addresses);
-    site->counts.shared_requests++;
-    site->counts.bank_passes += cost.taken;
-    site->counts.bank_conflicts += (uint64_t)(cost.taken - cost.fewest);
 }
 
 OUT_OF_LINE void count_generic(const Warp *warp, Site *site, Probe probe, LaneMask lanes, const uint64_t *addresses) {
@@ -137,22 +139,56 @@ OUT_OF_LINE void count_generic(const Warp *warp, Site *site, Probe probe, LaneMa
     if (in_space[SPACE_GLOBAL]) count_global(warp, site, probe, in_space[SPACE_GLOBAL], addresses);
     uint32_t offsets[WARP_LANES];
     low_halves(addresses, offsets);
-    if (in_space[SPACE_SHARED]) count_shared(warp, site, probe, in_space[SPACE_SHARED], offsets);
+    if (in_space[SPACE_SHARED]) count_request(warp, site, probe, SPACE_SHARED, in_space[SPACE_SHARED], offsets);
+}
+
+FOR_EACH_VECTOR_UNIT static void count_access(const Warp *warp, Site *site, Probe probe, LaneMask lanes,
+                                              const Lanes *addresses) {
+    site_settle(site);
+    count_visit(site, lanes);
+    if (probe.space == SPACE_GLOBAL)
+        count_global(warp, site, probe, lanes, addresses->u64);
+    else if (probe.space == SPACE_GENERIC)
+        count_generic(warp, site, probe, lanes, addresses->u64);
+    else
+        count_request(warp, site, probe, probe.space, lanes, addresses->u32);
+}
+
+ALWAYS_INLINE bool try_to_repeat(Site *site, Space space, LaneMask lanes, const uint32_t *addresses, uint32_t base) {
+    unsigned alignment = alignment_in(space, base);
+    if (!(site->repeatable >> alignment & 1) || !is_last_request(site, lanes, addresses, base)) return false;
+    site->repeats[alignment]++;
+    return true;
+}
+
+ALWAYS_INLINE bool is_repeat(Site *site, Space space, LaneMask lanes, const Lanes *addresses) {
+    if (space_has_window(space))
+        return try_to_repeat(site, space, lanes, addresses->u32, addresses->u32[first_lane(lanes)]);
+    uint64_t base = addresses->u64[first_lane(lanes)];
+    uint32_t halves[WARP_LANES];
+    low_halves(addresses->u64, halves);
+    return space == SPACE_GLOBAL && base - site->start < site->size &&
+           try_to_repeat(site, space, lanes, halves, (uint32_t)base);
 }
 
 VECTOR_ROUTINE(profile_access) {
     Probe probe = {.imm = imm};
-    Site *site = visit_site(warp, probe.site, mask);
-    if (probe.space == SPACE_GLOBAL)
-        count_global(warp, site, probe, mask, in->u64);
-    else if (probe.space == SPACE_SHARED)
-        count_shared(warp, site, probe, mask, in->u32);
-    else if (probe.space == SPACE_GENERIC)
-        count_generic(warp, site, probe, mask, in->u64);
+    Site *site = find_site(warp, probe.site);
+    out->mask = is_repeat(site, probe.space, mask, in) ? 0 : mask;
+    if (out->mask) count_access(warp, site, probe, mask, in);
+}
+
+/* A follower's number is one above that of the member before it. */
+ROUTINE(profile_follower) {
+    Probe probe = {.imm = imm};
+    Site *site = find_site(warp, probe.site);
+    count_access(warp, site, probe, mask, in + 1);
+    find_site(warp, probe.site - 1)->next_follower = site;
 }
 
 VECTOR_ROUTINE(profile_branch) {
-    Site *site = visit_site(warp, (Probe){.imm = imm}.site, mask);
+    Site *site = find_site(warp, (Probe){.imm = imm}.site);
+    count_visit(site, mask);
     LaneMask taken = in->mask & mask;
     site->counts.branches++;
     site->counts.divergent_branches += taken && taken != mask;

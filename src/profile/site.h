@@ -38,12 +38,18 @@ typedef struct {
     int64_t y_step;
 } Evidence;
 
-typedef struct {
+typedef struct Site {
     /* The last request. The next is usually the same but for its base address, and then its cost is known. */
     Request request;
     Space space;
     uint32_t known_costs; /* a bit for each entry of `costs` */
     Cost costs[SECTOR_BYTES];
+
+    /* Visits with that request that are not in the counts yet, here or in the followers, by alignment. */
+    uint32_t repeatable; /* a bit for each alignment at which a visit has nothing new to tell */
+    uint64_t repeats[SECTOR_BYTES];
+    struct Site *next_follower;
+    uint32_t last_address; /* of the first active lane, when a visit was last counted at once */
 
     Counts counts;
 
@@ -58,3 +64,13 @@ typedef struct {
     const SourceLoc *chain[MAX_CALL_CHAIN];
     uint32_t chain_length;
 } Site;
+
+/* Moving a shared request by whole words only turns the banks round. */
+static inline unsigned alignment_in(Space space, uint32_t address) {
+    return address % (space == SPACE_SHARED ? BANK_BYTES : SECTOR_BYTES);
+}
+
+/* Counts visits with the site's request, whose cost at that alignment is known. */
+void site_count_requests(Site *site, unsigned alignment, uint64_t times);
+/* Brings the counts of the site and its followers up to date. */
+void site_settle(Site *site);
