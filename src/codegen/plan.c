@@ -5,7 +5,8 @@
 
 /* Local memory for each thread beyond one frame of each function, for recursion. */
 enum { RECURSION_ROOM = 64 << 10 };
-enum { SHORTEST_PIECE = MAX_LANES / MAX_PIECES };
+
+enum { SHORTEST_PIECE = 4 };
 /* In blocks narrower than this, a row of a small grid would leave most lanes idle. */
 enum { NARROWEST_ROW = 4 };
 /* Rough costs, in vector loads. */
@@ -118,7 +119,8 @@ void plan_kernel(Kernel *kernel, Variant variant) {
 /* The pieces need not be the block's rows: a kernel may also cut its threads into tiles by hand. */
 void plan_pieces(Kernel *kernel) {
     uint64_t best = UINT64_MAX;
-    for (unsigned lanes = kernel->table.lanes; lanes >= SHORTEST_PIECE; lanes /= 2) {
+    for (unsigned lanes = kernel->table.lanes; lanes >= MAX(kernel->table.lanes / MAX_PIECES, SHORTEST_PIECE);
+         lanes /= 2) {
         uint64_t cost = memory_cost(kernel, lanes);
         if (cost >= best) continue;
         best = cost;

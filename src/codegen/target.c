@@ -1,5 +1,7 @@
 #include "codegen/target.h"
 
+#include "base/vector_unit.h"
+
 #include <llvm-c/Analysis.h>
 #include <llvm-c/Core.h>
 #include <llvm-c/Support.h>
@@ -34,10 +36,7 @@ const char *target_open(Target *target) {
     pthread_once(&once, initialize_llvm);
     if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma"))
         return "heddle needs a processor with AVX2 and FMA";
-    const char *unit = getenv("HEDDLE_VECTOR_UNIT");
-    target->avx512 = __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
-                     __builtin_cpu_supports("avx512vl") && !(unit && strcmp(unit, "avx2") == 0);
-
+    target->avx512 = vector_unit_is_avx512();
     return NULL;
 }
 

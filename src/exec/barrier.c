@@ -64,7 +64,7 @@ static unsigned record_arrival(Warp *warp, WideMask mask, const Lanes *operands,
         snprintf(fault.detail, sizeof fault.detail, "barrier %u was named, but a block has only %d", id, BARRIER_COUNT);
         warp_fault_at(warp, lane, site->loc, &fault);
     }
-    strands_leave_ring(resident, warp);
+    strands_leave_ring(warp);
     resident->barriers[id].arrived[warp_index(warp)] |= mask;
     resident->barriers[id].threads = operands[OPERAND_THREADS].u32[lane];
     resident->barriers_in_use |= 1U << id;
@@ -80,7 +80,7 @@ static uint32_t vote_in_ring(Warp *warp, uint32_t votes) {
     Resident *resident = warp->resident;
     uint32_t round = resident->vote_round;
     resident->barriers[0].votes += votes;
-    context_switch(&warp->state.context, &warp->state.next->context);
+    context_switch(&warp->state.context, warp->state.next);
     if (round != resident->vote_round) return resident->vote_result;
     if (!resident->in_ring) return strand_current(warp)->result;
     resident->vote_round++;

@@ -12,7 +12,7 @@ static _Noreturn void warp_main(Warp *warp) {
         warp->state.trip++;
     if (resident->in_ring) {
         warp->state.live = 0;
-        Context *next = --resident->warps_running ? &warp->state.next->context : &resident->scheduler;
+        Context *next = --resident->warps_running ? warp->state.next : &resident->scheduler;
         /* A finished warp stays in the ring, and passes its turn on. */
         for (;;) context_switch(&warp->state.context, next);
     }
@@ -36,7 +36,6 @@ static void start_ring(Resident *resident, uint32_t first_trip) {
     for (unsigned i = 0; i < resident->warp_count; i++) start_warp(resident->warps[i], first_trip + i, resident->trips);
     resident->in_ring = true;
     resident->warps_running = resident->warp_count;
-    if (resident->launch->grid->observer) strands_leave_ring(resident, NULL);
 }
 
 void block_start(Resident *resident, uint32_t thread_count) {
@@ -128,9 +127,20 @@ static bool run_strands(Resident *resident) {
     return !yielded;
 }
 
+static void tell_of_barrier(const Resident *resident) {
+    const Grid *grid = resident->launch->grid;
+    LaneMask arrived[MAX_BLOCK_WARPS] = {0};
+    for (unsigned i = 0; i < resident->warp_count; i++) arrived[i] = (LaneMask)resident->warps[i]->state.live;
+    grid->observer->barrier_open(grid, resident->observer_state, 0, arrived);
+}
+
 /* Returns whether the block finished without leaving the ring. */
 static bool run_ring(Resident *resident) {
-    context_switch(&resident->scheduler, &resident->warps[0]->state.context);
+    for (;;) {
+        context_switch(&resident->scheduler, &resident->warps[0]->state.context);
+        if (!resident->in_ring || !resident->warps_running || has_stopped(resident)) break;
+        tell_of_barrier(resident);
+    }
     if (resident->in_ring || has_stopped(resident)) return true;
     strand_put_aside(resident->left_ring);
     return false;

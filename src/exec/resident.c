@@ -93,8 +93,12 @@ static void prepare_warps(Resident *resident, const Image *image) {
         warp->state.local_slots =
             cleared_slots(warp->state.local_slots, &warp->local_slot_capacity, table->local_slot_count);
     }
-    for (unsigned i = 0; i < resident->warp_count; i++)
-        resident->warps[i]->state.next = &resident->warps[i + 1 < resident->warp_count ? i + 1 : 0]->state;
+}
+
+static void link_ring(Resident *resident, const Observer *observer) {
+    Context *next = observer && observer->barrier_open ? &resident->scheduler : &resident->warps[0]->state.context;
+    for (unsigned i = resident->warp_count; i-- > 0; next = &resident->warps[i]->state.context)
+        resident->warps[i]->state.next = next;
 }
 
 static void set_specials(uint32_t *specials, const Grid *grid, unsigned worker) {
@@ -127,6 +131,7 @@ Resident *resident_acquire(Launch *launch, unsigned worker) {
     resident->lanes = launch->table->lanes;
     resident->warp_count = own_stacks ? (unsigned)divide_up(dim3_volume(grid->threads), resident->lanes) : 1;
     prepare_warps(resident, grid->image);
+    link_ring(resident, grid->observer);
     return resident;
 }
 

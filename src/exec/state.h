@@ -3,9 +3,10 @@
  * 1. A Resident is one block on one thread. Only that thread touches it, its warps or its shared memory.
  * 2. Each warp runs on a stack of its own, and the Resident's scheduler on the thread's.
  * 3. A block starts in the ring: every warp is one strand, and at a barrier it switches straight to the next warp. So
- * the live warps before the running one are at the barrier, and those after it are ready.
- * 4. Anything else (a split, a yield, a named barrier, an Observer) ends the ring for this block. From then on strands
- *    return to the scheduler, and their Strand records are valid.
+ *    the live warps before the running one are at the barrier, and those after it are ready. The ring passes through
+ *    the scheduler if an Observer wants to hear of barriers.
+ * 4. Anything else (a split, a yield, a named barrier) ends the ring for this block. From then on strands return to
+ *    the scheduler, and their Strand records are valid.
  * 5. A strand is a set of lanes and a snapshot of the warp's stack. Stacks point into themselves, so a strand's is
  * copied back into place to run. Strands never merge; they meet through exchanges and barriers. */
 #pragma once

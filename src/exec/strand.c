@@ -5,11 +5,12 @@
 /* A leaf function may keep data this far below the stack pointer. */
 enum { RED_ZONE = 128 };
 
-void strands_leave_ring(Resident *resident, Warp *running) {
+void strands_leave_ring(Warp *running) {
+    Resident *resident = running->resident;
     if (!resident->in_ring) return;
     resident->in_ring = false;
     resident->left_ring = running;
-    bool at_barrier = running != NULL;
+    bool at_barrier = true;
     for (unsigned i = 0; i < resident->warp_count; i++) {
         Warp *warp = resident->warps[i];
         at_barrier = at_barrier && warp != running;
@@ -29,7 +30,7 @@ void strands_leave_ring(Resident *resident, Warp *running) {
 }
 
 Strand *strand_current(Warp *warp) {
-    strands_leave_ring(warp->resident, warp);
+    strands_leave_ring(warp);
     return warp->in_place;
 }
 

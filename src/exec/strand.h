@@ -4,7 +4,7 @@
 #include "exec/state.h"
 
 /* Ends the ring if the block is still in it. Warps before `running` are taken to be at the barrier. */
-void strands_leave_ring(Resident *resident, Warp *running);
+void strands_leave_ring(Warp *running);
 
 /* On the warp's stack. */
 

@@ -73,10 +73,10 @@ typedef struct CallRecord {
 
 typedef struct WarpState {
     Context context;
-    struct WarpState *next; /* in the block's ring */
-    WideMask live;          /* have not exited */
-    WideMask strand;        /* belong to the running strand; it shrinks when others split off */
-    WideMask ring;          /* `live` while a barrier is just a switch to the next warp, and 0 once it is not */
+    Context *next;   /* in the block's ring */
+    WideMask live;   /* have not exited */
+    WideMask strand; /* belong to the running strand; it shrinks when others split off */
+    WideMask ring;   /* `live` while a barrier is just a switch to the next warp, and 0 once it is not */
     uint32_t trip, trip_end;
     uint32_t site; /* of the routine being called */
     const CallRecord *calls;
