@@ -38,5 +38,10 @@ char *must_format(const char *format, ...) {
 uint64_t monotonic_ns(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+    return (uint64_t)now.tv_sec * NANOSECONDS_PER_SECOND + (uint64_t)now.tv_nsec;
+}
+
+struct timespec monotonic_deadline(uint64_t nanoseconds) {
+    uint64_t end = monotonic_ns() + nanoseconds;
+    return (struct timespec){(time_t)(end / NANOSECONDS_PER_SECOND), (long)(end % NANOSECONDS_PER_SECOND)};
 }

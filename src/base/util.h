@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <time.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
@@ -27,4 +28,8 @@ void *must_alloc(size_t size);
 void *must_realloc(void *memory, size_t size);
 char *must_format(const char *format, ...) PRINTF_LIKE(1, 2);
 
+enum { NANOSECONDS_PER_SECOND = 1000000000 };
+
 uint64_t monotonic_ns(void);
+/* The time on that clock, so long from now. */
+struct timespec monotonic_deadline(uint64_t nanoseconds);

@@ -4,6 +4,7 @@
  * that wait at two different barriers; that skip one and then go on to the same use of shared memory as the rest; or
  * that meet at one barrier in different rounds of a loop, after which some finish while others still wait. */
 #include "check/kernel_checks.h"
+#include "check/verdict.h"
 
 #include <string.h>
 
@@ -11,10 +12,14 @@
 typedef struct Divergence {
     Witness first, second;
     enum { DIFFERENT_BARRIERS, DIFFERENT_ROUNDS, SKIPPED_BARRIER } how;
+    FindingId reported;
 } Divergence;
 
 static void keep(Launch *launch, const Divergence *divergence) {
-    if (!launch->divergence) launch->divergence = launch_keep(launch, divergence, sizeof *divergence);
+    if (launch->divergence) return;
+    pthread_mutex_lock(&launch->lock);
+    if (!launch->divergence) launch->divergence = verdict_keep(launch, divergence, sizeof *divergence);
+    pthread_mutex_unlock(&launch->lock);
 }
 
 /* A compiler may copy a barrier, so two instructions are one barrier if they come from one line by the same calls. */
@@ -36,7 +41,7 @@ static void meet_waiters(const Warp *warp, unsigned lane, uint32_t site, uint32_
     if (site == wait->site && round == wait->round && wait->witness.chain_length == 1) return;
     Witness witness = witness_of(warp, lane);
     if (!same_barrier(wait, site, &witness)) {
-        keep(block->launch, &(Divergence){wait->witness, witness, DIFFERENT_BARRIERS});
+        keep(block->launch, &(Divergence){wait->witness, witness, .how = DIFFERENT_BARRIERS});
     } else if (round != wait->round && !block->mixed_rounds.seen) {
         block->mixed_rounds.seen = true;
         block->mixed_rounds.threads = 0;
@@ -69,7 +74,8 @@ void barrier_opens(BlockState *block, unsigned id, const LaneMask *arrived) {
     unsigned threads = 0;
     for (unsigned warp = 0; warp < block->launch->warp_count; warp++) threads += lane_count(arrived[warp]);
     if (threads < block->mixed_rounds.threads)
-        keep(block->launch, &(Divergence){block->mixed_rounds.first, block->mixed_rounds.second, DIFFERENT_ROUNDS});
+        keep(block->launch,
+             &(Divergence){block->mixed_rounds.first, block->mixed_rounds.second, .how = DIFFERENT_ROUNDS});
     block->mixed_rounds.threads = threads;
 }
 
@@ -83,13 +89,14 @@ void barrier_note_last_access(const Request *request, unsigned lane) {
     } else {
         Witness barrier = block->waits[0].witness;
         barrier.thread = block->last_access.thread;
-        keep(block->launch, &(Divergence){barrier, witness_of(request->warp, lane), SKIPPED_BARRIER});
+        keep(block->launch, &(Divergence){barrier, witness_of(request->warp, lane), .how = SKIPPED_BARRIER});
     }
 }
 
 FindingId barrier_report(Launch *launch) {
-    const Divergence *divergence = launch->divergence;
+    Divergence *divergence = launch->divergence;
     if (!divergence) return 0;
+    if (divergence->reported) return divergence->reported;
     Finding *finding = &(Finding){.kind = KIND_BARRIER_DIVERGENCE};
     const LaunchName *name = &launch->name;
     const char *first = describe_thread(finding, name, divergence->second.block, divergence->first.thread);
@@ -117,5 +124,5 @@ FindingId barrier_report(Launch *launch) {
     finding->help =
         "every thread of the block must reach the same `__syncthreads()`: move it out of the branch, and give "
         "loops around it the same trip count in all threads";
-    return report(finding);
+    return divergence->reported = report(finding);
 }

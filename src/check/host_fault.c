@@ -15,15 +15,11 @@
 static struct sigaction previous;
 
 static HostAccess read_access(const siginfo_t *info, const ucontext_t *context) {
-#ifdef __x86_64__
     enum { PAGE_FAULT_WRITE = 2 };
     const greg_t *registers = context->uc_mcontext.gregs;
     bool is_write = registers[REG_ERR] & PAGE_FAULT_WRITE;
     return (HostAccess){address_of(info->si_addr), pointer_to((uint64_t)registers[REG_RIP]), is_write,
                         is_write ? "writes" : "reads"};
-#else
-    return (HostAccess){address_of(info->si_addr), pointer_to(context->uc_mcontext.pc), false, "uses"};
-#endif
 }
 
 Trace trace_of_host_access(Finding *finding, const HostAccess *access) {

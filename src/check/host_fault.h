@@ -11,7 +11,7 @@ bool host_fault_is_handled(void);
 typedef struct {
     uint64_t address;
     const void *instruction;
-    bool is_write; /* false where the processor does not say */
+    bool is_write;
     const char *verb;
 } HostAccess;
 

@@ -1,5 +1,5 @@
-/* The checks of kernels, a file each. They look at requests while a launch runs, and report when it has ended. The
- * functions that report return their first finding, or 0. */
+/* The checks of kernels, a file each. They look at requests while a launch runs, and keep evidence. The functions
+ * that report publish what is new of it, and return their first finding of the launch, or 0. */
 #pragma once
 
 #include "check/launch.h"

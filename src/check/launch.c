@@ -1,13 +1,12 @@
-/* Sets up a launch's state, and turns its evidence into findings. */
+/* Sets up the state of a launch and of its blocks, and runs it. */
 #include "base/settings.h"
 #include "check/check.h"
 #include "check/fault.h"
 #include "check/kernel_checks.h"
 #include "check/local_tags.h"
-#include "check/origins.h"
-#include "check/stream_race.h"
 #include "check/sync.h"
 #include "check/uninitialized.h"
+#include "check/verdict.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -27,13 +26,6 @@ Sample sample_of_request(const Request *request, unsigned lane) {
                      .lanes = request->mask};
     memcpy(sample.addresses, request->addresses, sizeof sample.addresses);
     return sample;
-}
-
-void *launch_keep(Launch *launch, const void *evidence, size_t size) {
-    pthread_mutex_lock(&launch->lock);
-    void *copy = arena_copy(&launch->arena, evidence, size);
-    pthread_mutex_unlock(&launch->lock);
-    return copy;
 }
 
 ByteSet *launch_byte_set(Launch *launch, _Atomic(ByteSet *) *set, uint64_t size) {
@@ -181,35 +173,6 @@ ROUTINE(check_begin) {
     block->shared.writable = true;
 }
 
-static void report_uses(Launch *launch, Target *target) {
-    for (AccessKind access = ACCESS_READ; access <= ACCESS_ATOMIC; access++) {
-        if (!target->used[access]) continue;
-        stream_race_add(target->record, (Use){launch->ticket, launch->name.kernel, access,
-                                              byte_set_footprint(target->used[access]), .signals = launch->signals});
-    }
-}
-
-/* A kernel that faulted has run only in part, so the pattern of its accesses to padding means nothing. */
-static void report_launch(Launch *launch, const Fault *fault) {
-    FindingId cause = shared_bounds_report(launch);
-    FindingId divergence = barrier_report(launch);
-    if (!cause) cause = divergence;
-    bool bad_pointer = fault && origins_made_address(launch);
-    if (fault && !bad_pointer && !divergence) cause = explain_fault(launch->grid, &launch->name, fault);
-
-    VEC_FOR_EACH(target, launch->targets) {
-        if (fault) break;
-        FindingId padding = padding_report(launch, *target);
-        if (!cause) cause = padding;
-        report_uses(launch, *target);
-    }
-    if (cause && launch->races.count) report_consequence(cause);
-    if (!cause) cause = race_report(launch);
-    if (cause) origins_blame_kernel(launch->name.kernel, cause);
-    origins_report_uses(launch);
-    if (fault && (bad_pointer || divergence)) explain_fault(launch->grid, &launch->name, fault);
-}
-
 static void free_launch(Launch *launch) {
     VEC_FOR_EACH(entry, launch->targets) {
         Target *target = *entry;
@@ -222,6 +185,7 @@ static void free_launch(Launch *launch) {
         local_tags_free(*block);
     }
     sync_end(launch);
+    pthread_cond_destroy(&launch->changed);
     pthread_mutex_destroy(&launch->lock);
     arena_free(&launch->arena);
     free(launch);
@@ -231,6 +195,7 @@ static bool run_checked(const Grid *unobserved, LaunchName name, Ticket *ticket,
     Grid grid = *unobserved;
     Launch *launch = must_alloc(sizeof *launch);
     pthread_mutex_init(&launch->lock, NULL);
+    pthread_cond_init(&launch->changed, NULL);
     launch->grid = &grid;
     launch->name = name;
     launch->ticket = ticket;
@@ -247,8 +212,9 @@ static bool run_checked(const Grid *unobserved, LaunchName name, Ticket *ticket,
     race_begin(launch);
     shared_bounds_begin(launch);
 
+    ticket_start(ticket);
     bool finished = grid_run(&grid, fault);
-    report_launch(launch, finished ? NULL : fault);
+    verdict_give(launch, finished ? NULL : fault);
     free_launch(launch);
     return finished;
 }

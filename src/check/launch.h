@@ -1,7 +1,7 @@
 /* The state of one launch under `check`, which the checks of kernels share.
  *
- * Probes run on warps' small stacks and on many threads, so they only collect evidence. Findings are made from it when
- * the launch ends, causes before their effects. */
+ * Probes run on warps' small stacks and on many threads, so they only collect evidence. check/verdict.c makes findings
+ * of it. */
 #pragma once
 
 #include "base/map.h"
@@ -72,12 +72,15 @@ typedef struct {
 
     /* Each thread of each launch has its own serial number. */
     uint64_t first_serial, serial_count, era;
+    bool has_shortcut;
     _Atomic(const SourceLoc *) sites[MAX_SITES];
     _Atomic(Release *) releases; /* by block */
     _Atomic uint64_t release_count;
     atomic_bool signals;
 
-    pthread_mutex_t lock; /* for all below */
+    pthread_mutex_t lock;         /* for all below */
+    bool has_reporter, has_ended; /* see check/verdict.c */
+    pthread_cond_t changed;       /* one of those has */
     Arena arena;
     Map target_by_id;
     VEC(Target *) targets;
@@ -85,6 +88,7 @@ typedef struct {
     VEC(struct Race *) races;
     atomic_bool races_kept[1024]; /* by a hash of the two sites */
     VEC(struct UndefinedUse *) undefined_uses;
+    size_t uses_reported;
     struct Divergence *_Atomic divergence;
     struct Overrun *_Atomic overrun;
     atomic_bool origin_used[TAG_COMPUTED];
@@ -196,8 +200,6 @@ void launch_make_writable(Launch *launch, Target *target);
 void launch_try_to_clear(Launch *launch, const Target *target);
 /* Makes the set on first use. */
 ByteSet *launch_byte_set(Launch *launch, _Atomic(ByteSet *) *set, uint64_t size);
-/* A copy that lasts as long as the launch. */
-void *launch_keep(Launch *launch, const void *evidence, size_t size);
 
 Witness witness_of(const Warp *warp, unsigned lane);
 Sample sample_of_request(const Request *request, unsigned lane);

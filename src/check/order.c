@@ -34,14 +34,17 @@ struct Ticket {
     uint64_t serial, submitted_at;
     _Atomic uint64_t passed_at; /* 0 until the host has waited for it */
     atomic_uint references;
-    _Atomic uint64_t finished; /* counts from 1 */
+    _Atomic uint64_t started; /* counts from 1 */
+    bool finished;
+    Clock forgiven; /* what had started when it ended, if it waited for a value */
     Ticket *next;
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t some_finished = PTHREAD_COND_INITIALIZER;
 static Line *lines[BUCKETS], *ended_lines;
-static uint64_t tickets, streams_made, finishes;
+static uint64_t tickets, streams_made, starts;
+static Clock started;
 static _Atomic uint64_t forgiven; /* see order_forgive */
 static uint64_t waits = 1;        /* the host's own time */
 static atomic_bool has_streams;
@@ -71,17 +74,27 @@ static void clock_add(Clock *clock, Prefix added) {
     if (added.count > added.line->passed) VEC_PUSH(NULL, *clock, added);
 }
 
+static Clock clock_clone(Clock clock) {
+    Clock clone = {0};
+    VEC_FOR_EACH(prefix, clock) VEC_PUSH(NULL, clone, *prefix);
+    return clone;
+}
+
 static void pass(Clock clock) {
     waits++;
+    Clock forgiven_too = {0};
     VEC_FOR_EACH(prefix, clock) {
         Line *line = prefix->line;
         for (; line->passed < prefix->count; line->passed++) {
             Ticket *ticket = line->oldest;
             line->oldest = ticket->next;
             ticket->passed_at = waits;
+            VEC_FOR_EACH(earlier, ticket->forgiven) clock_add(&forgiven_too, *earlier);
             ticket_release(ticket);
         }
     }
+    if (forgiven_too.count) pass(forgiven_too);
+    free(forgiven_too.items);
 }
 
 Ticket *order_submit(Call call, Timeline stream) {
@@ -90,7 +103,7 @@ Ticket *order_submit(Call call, Timeline stream) {
     pthread_mutex_lock(&lock);
     Line *line = line_of(stream);
     if (!line->submitted && tickets) has_streams = true;
-    VEC_FOR_EACH(prefix, line->clock) VEC_PUSH(NULL, ticket->clock, *prefix);
+    ticket->clock = clock_clone(line->clock);
     ticket->position = (Prefix){line, ++line->submitted};
     ticket->serial = ++tickets;
     ticket->submitted_at = waits;
@@ -122,9 +135,10 @@ void order_reach(const Ticket *ticket) {
     pthread_mutex_unlock(&lock);
 }
 
-void order_forgive(void) {
+void order_forgive(Ticket *ticket) {
     pthread_mutex_lock(&lock);
-    forgiven = finishes;
+    forgiven = starts;
+    ticket->forgiven = clock_clone(started);
     pthread_mutex_unlock(&lock);
 }
 
@@ -154,6 +168,7 @@ Ticket *ticket_retain(Ticket *ticket) {
 void ticket_release(Ticket *ticket) {
     if (!ticket || --ticket->references) return;
     free(ticket->clock.items);
+    free(ticket->forgiven.items);
     free(ticket);
 }
 
@@ -161,8 +176,8 @@ const CallStack *ticket_stack(const Ticket *ticket) { return ticket->stack; }
 bool ticket_is_passed(const Ticket *ticket) { return ticket->passed_at != 0; }
 
 static bool precedes(const Ticket *a, const Ticket *b) {
-    uint64_t passed_at = a->passed_at, finished = a->finished;
-    if (finished && finished <= forgiven) return true;
+    uint64_t passed_at = a->passed_at, start = a->started;
+    if (start && start <= forgiven) return true;
     if (passed_at && passed_at <= b->submitted_at) return true;
     for (const Prefix *prefix = b->clock.items; prefix && prefix < b->clock.items + b->clock.count; prefix++)
         if (prefix->line == a->position.line) return a->position.count <= prefix->count;
@@ -175,21 +190,28 @@ bool tickets_are_ordered(const Ticket *a, const Ticket *b) {
 
 bool ticket_is_later(const Ticket *a, const Ticket *b) { return a->serial > b->serial; }
 
-void ticket_finish(Ticket *ticket) {
+void ticket_start(Ticket *ticket) {
+    if (!ticket || ticket->started) return;
     pthread_mutex_lock(&lock);
-    ticket->finished = ++finishes;
+    ticket->started = ++starts;
+    clock_add(&started, ticket->position);
+    pthread_mutex_unlock(&lock);
+}
+
+void ticket_finish(Ticket *ticket) {
+    ticket_start(ticket);
+    pthread_mutex_lock(&lock);
+    ticket->finished = true;
     pthread_cond_broadcast(&some_finished);
     pthread_mutex_unlock(&lock);
 }
 
 bool ticket_await(const Ticket *ticket, uint64_t nanoseconds) {
-    enum { SECOND = 1000000000 };
-    uint64_t end = monotonic_ns() + nanoseconds;
-    struct timespec deadline = {(time_t)(end / SECOND), (long)(end % SECOND)};
+    struct timespec deadline = monotonic_deadline(nanoseconds);
     pthread_mutex_lock(&lock);
     while (!ticket->finished && pthread_cond_clockwait(&some_finished, &lock, CLOCK_MONOTONIC, &deadline) == 0)
         continue;
-    bool finished = ticket->finished != 0;
+    bool finished = ticket->finished;
     pthread_mutex_unlock(&lock);
     return finished;
 }

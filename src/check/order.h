@@ -14,8 +14,8 @@ void order_join(Timeline before, Timeline after);
 void order_end(Timeline timeline);
 /* The host now knows that all which precedes the ticket is over. */
 void order_reach(const Ticket *ticket);
-/* Something has waited for a value in memory, which may have been set after any item that has finished by now. */
-void order_forgive(void);
+/* The item has waited for a value in memory, which any item that has started by now may have set. */
+void order_forgive(Ticket *ticket);
 /* Whether the program has more streams than the one that it starts with. */
 bool order_has_streams(void);
 
@@ -28,6 +28,8 @@ bool ticket_is_passed(const Ticket *ticket);
 /* In the order of submission. */
 bool ticket_is_later(const Ticket *a, const Ticket *b);
 
+/* Its work is about to touch memory. The ticket may be NULL. */
+void ticket_start(Ticket *ticket);
 /* Marks its work as done. Waiting for that, for a limited time, orders nothing. */
 void ticket_finish(Ticket *ticket);
 bool ticket_await(const Ticket *ticket, uint64_t nanoseconds);

@@ -3,6 +3,7 @@
 
 #include "check/fault.h"
 #include "check/refusal.h"
+#include "check/verdict.h"
 
 typedef enum { FROM_GLOBAL, FROM_PADDING, FROM_SHARED, FROM_LOCAL, FROM_LANE } Source;
 
@@ -45,9 +46,9 @@ static uint8_t enter(const Warp *warp, unsigned lane, const Record *record, Orig
     pthread_mutex_lock(&lock);
     Origin *found = NULL;
     FOR_EACH_ORIGIN(origin)
-    if (origin->image == fresh.image && origin->site == fresh.site && origin->source == fresh.source &&
-        origin->allocation.id == fresh.allocation.id)
-        found = origin;
+        if (origin->image == fresh.image && origin->site == fresh.site && origin->source == fresh.source &&
+            origin->allocation.id == fresh.allocation.id)
+            found = origin;
     if (!found) {
         found = &origins[next_tag];
         next_tag = next_tag + 1 < TAG_COMPUTED ? next_tag + 1 : TAG_FIRST_ORIGIN;
@@ -93,7 +94,7 @@ void origin_used(const Warp *warp, unsigned lane, uint8_t tag, UseKind kind) {
     if (launch->origin_used[tag] || atomic_exchange(&launch->origin_used[tag], true)) return;
     UndefinedUse use = {tag, kind, witness_of(warp, lane)};
     pthread_mutex_lock(&launch->lock);
-    VEC_PUSH(&launch->arena, launch->undefined_uses, arena_copy(&launch->arena, &use, sizeof use));
+    VEC_PUSH(&launch->arena, launch->undefined_uses, verdict_keep(launch, &use, sizeof use));
     pthread_mutex_unlock(&launch->lock);
 }
 
@@ -114,14 +115,14 @@ static bool is_kernels_own(const Origin *origin) { return !origin->allocation.id
 void origins_blame_kernel(const char *kernel, FindingId cause) {
     pthread_mutex_lock(&lock);
     FOR_EACH_ORIGIN(origin)
-    if (origin->launch.kernel == kernel && is_kernels_own(origin) && !origin->cause) origin->cause = cause;
+        if (origin->launch.kernel == kernel && is_kernels_own(origin) && !origin->cause) origin->cause = cause;
     pthread_mutex_unlock(&lock);
 }
 
 void origins_tolerate_padding(const Allocation *allocation) {
     pthread_mutex_lock(&lock);
     FOR_EACH_ORIGIN(origin)
-    origin->tolerated |= origin->source == FROM_PADDING && origin->allocation.id == allocation->id;
+        origin->tolerated |= origin->source == FROM_PADDING && origin->allocation.id == allocation->id;
     pthread_mutex_unlock(&lock);
 }
 
@@ -131,7 +132,6 @@ static void describe_origin(Finding *finding, const Origin *origin) {
         [FROM_PADDING] = "the padding between rows",
         [FROM_SHARED] = "shared memory that was never written",
         [FROM_LOCAL] = "a local variable that was never written",
-
         [FROM_LANE] = "a lane that does not take part in the shuffle",
     };
     const char *thread = describe_thread(finding, &origin->launch, origin->witness.block, origin->witness.thread);
@@ -152,7 +152,6 @@ static void describe_origin(Finding *finding, const Origin *origin) {
 static void help_with_origin(Finding *finding, const Origin *origin) {
     switch (origin->source) {
     case FROM_GLOBAL:
-
         diagnose_unwritten(finding, &origin->allocation, &origin->history, origin->address, origin->size);
         break;
     case FROM_PADDING:
@@ -197,12 +196,12 @@ static bool is_library_scratch(const Origin *origin, const UndefinedUse *use) {
     return origin->source == FROM_SHARED && use->kind != USE_RESULT && loc_is_in_library(origin->witness.chain[0]);
 }
 
-void origins_report_uses(const Launch *launch) {
+void origins_report_uses(Launch *launch) {
     static const char *const effects[] = {[USE_BRANCH] = "decides a branch",
                                           [USE_ADDRESS] = "goes into an address",
                                           [USE_RESULT] = "goes into a result that the host can see"};
-    VEC_FOR_EACH(entry, launch->undefined_uses) {
-        const UndefinedUse *use = *entry;
+    while (launch->uses_reported < launch->undefined_uses.count) {
+        const UndefinedUse *use = launch->undefined_uses.items[launch->uses_reported++];
         Origin origin = origin_with_tag(use->tag);
         if (is_library_scratch(&origin, use) || fold(&origin)) continue;
         Finding finding = {0};

@@ -11,7 +11,7 @@ typedef enum { USE_BRANCH, USE_ADDRESS, USE_RESULT } UseKind;
 void origin_used(const Warp *warp, unsigned lane, uint8_t tag, UseKind kind);
 /* Whether the launch has made an address from an undefined value. */
 bool origins_made_address(const Launch *launch);
-void origins_report_uses(const Launch *launch);
+void origins_report_uses(Launch *launch);
 /* A copy takes a byte with this tag to the host. */
 void origin_reaches_host(uint8_t tag, const CallStack *stack, const Allocation *source, uint64_t offset);
 

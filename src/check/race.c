@@ -4,9 +4,11 @@
  * cell, with all that check/sync.h knows. */
 #include "check/race.h"
 
+#include "base/vector_unit.h"
 #include "check/cells.h"
 #include "check/kernel_checks.h"
 #include "check/uninitialized.h"
+#include "check/verdict.h"
 
 #include <string.h>
 
@@ -29,6 +31,7 @@ void race_begin(Launch *launch) {
     }
     launch->first_serial = next_serial;
     launch->era = era;
+    launch->has_shortcut = vector_unit_is_avx512();
     next_serial += launch->serial_count;
     pthread_mutex_unlock(&serial_lock);
 }
@@ -129,7 +132,7 @@ static void keep_race(const Request *request, const View *view, uint64_t index, 
     race.other_is_known = other_is_write || apart >= mark_of(other);
     race.apart = (race.other_is_known ? apart : mark_of(other)) - CROWD_IN_WARP;
     pthread_mutex_lock(&launch->lock);
-    VEC_PUSH(&launch->arena, launch->races, arena_copy(&launch->arena, &race, sizeof race));
+    VEC_PUSH(&launch->arena, launch->races, verdict_keep(launch, &race, sizeof race));
     pthread_mutex_unlock(&launch->lock);
 }
 

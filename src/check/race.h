@@ -15,4 +15,6 @@ typedef struct Race {
     enum { APART_LANES, APART_WARPS, APART_BLOCKS } apart;
     uint64_t other_serial;
     const SourceLoc *other_loc; /* may be NULL */
+
+    FindingId reported; /* for all races in its buffer */
 } Race;

@@ -85,19 +85,18 @@ static bool on_same_lines(const Race *a, const Race *b) {
 static unsigned weight(const Race *race) { return race->apart + (are_both_writes(race) ? APART_BLOCKS + 1 : 0); }
 
 FindingId race_report(Launch *launch) {
-    FindingId first = 0;
     Race **races = launch->races.items;
     for (size_t i = 0; i < launch->races.count; i++) {
+        if (!races[i]) continue;
         const Race *best = races[i];
-        if (!best) continue;
         for (size_t j = i + 1; j < launch->races.count; j++) {
             if (!races[j] || !in_one_buffer(launch, races[i], races[j])) continue;
             if (on_same_lines(races[i], races[j]) && weight(races[j]) > weight(best)) best = races[j];
             races[j] = NULL;
         }
-        FindingId id = report_race(launch, best);
-        if (best->target->record) record_blame(best->target->start, id);
-        if (!first) first = id;
+        if (races[i]->reported) continue;
+        races[i]->reported = report_race(launch, best);
+        if (best->target->record) record_blame(best->target->start, races[i]->reported);
     }
-    return first;
+    return launch->races.count ? races[0]->reported : 0;
 }

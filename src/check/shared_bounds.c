@@ -2,12 +2,14 @@
  * arrays have gaps between them. */
 #include "check/fault.h"
 #include "check/kernel_checks.h"
+#include "check/verdict.h"
 
 #include <string.h>
 
 typedef struct Overrun {
     Sample sample;
     AccessKind access;
+    FindingId reported;
 } Overrun;
 
 void shared_bounds_begin(Launch *launch) {
@@ -29,17 +31,20 @@ void shared_bounds_observe(const Request *request) {
         if (launch->overrun) return;
         unsigned lane = run->lane;
         while (!gaps[run_offset(run, lane)]) lane++;
-        launch->overrun =
-            launch_keep(launch, &(Overrun){sample_of_request(request, lane), request->probe.access}, sizeof(Overrun));
+        Overrun overrun = {sample_of_request(request, lane), .access = request->probe.access};
+        pthread_mutex_lock(&launch->lock);
+        if (!launch->overrun) launch->overrun = verdict_keep(launch, &overrun, sizeof overrun);
+        pthread_mutex_unlock(&launch->lock);
     }
 }
 
 FindingId shared_bounds_report(Launch *launch) {
-    const Overrun *overrun = launch->overrun;
+    Overrun *overrun = launch->overrun;
     if (!overrun) return 0;
+    if (overrun->reported) return overrun->reported;
     Finding finding = {0};
     finding.trace = trace_of_witness(&finding, &overrun->sample.witness);
     diagnose_shared_address(&finding, launch->grid, &launch->name, &overrun->sample, overrun->access);
     note_launch(&finding, &launch->name);
-    return report(&finding);
+    return overrun->reported = report(&finding);
 }

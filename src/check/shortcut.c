@@ -205,6 +205,5 @@ AVX512 static LaneMask try_lanes(const Request *request, LaneMask mask) {
 LaneMask shortcut_access(const Request *request, LaneMask mask) {
     unsigned size = request->probe.size;
     bool fits = (size == sizeof(uint32_t) || size == sizeof(uint64_t)) && size == 1U << request->target->shift;
-    return fits && request->block->launch->serial_count && __builtin_cpu_supports("avx512vl") ? try_lanes(request, mask)
-                                                                                              : mask;
+    return fits && request->block->launch->has_shortcut ? try_lanes(request, mask) : mask;
 }

@@ -20,7 +20,6 @@ static LaneMask find_texels(const Texture *texture, TextureOp op, const Lanes *c
                             Lanes *addresses) {
     const TextureLevel *level = texture->levels;
     int64_t texel = texel_size(texture->format), x_unit = texture->is_surface ? 1 : texel;
-
     const int64_t steps[] = {x_unit, level->pitch * texel, level->slice_pitch * texel};
     const int64_t sizes[] = {level->size[0] * texel / x_unit, level->size[1], level->size[2]};
     unsigned dimensions = geometry_dimensions(op.geometry);

@@ -48,12 +48,10 @@ static void ordered(Timeline before, Timeline after) {
 
 void check_host_function(void *ticket, bool running) {
     if (!ticket || !running) return;
+    ticket_start(ticket);
     order_reach(ticket);
     in_flight_sweep(NULL);
 }
-
-static void *submitted(Call call, Timeline stream) { return order_submit(call, stream); }
-static void queued(void *ticket) { in_flight_await(ticket); }
 
 /* Streams may signal to each other, and to the host, through words in memory. */
 static bool is_signal(const Ticket *ticket) {
@@ -61,8 +59,24 @@ static bool is_signal(const Ticket *ticket) {
     return name && (strstr(name, "WaitValue") || strstr(name, "WriteValue") || strstr(name, "MemOp"));
 }
 
+static atomic_uint signals_pending;
+
+static void *submitted(Call call, Timeline stream) {
+    Ticket *ticket = order_submit(call, stream);
+    if (is_signal(ticket)) signals_pending++;
+    return ticket;
+}
+
+/* Work behind a wait for a value may need what the program has yet to submit. */
+static void queued(void *ticket) {
+    if (!signals_pending) in_flight_await(ticket);
+}
+
 static void finished(void *ticket) {
-    if (is_signal(ticket)) order_forgive();
+    if (is_signal(ticket)) {
+        order_forgive(ticket);
+        signals_pending--;
+    }
     ticket_finish(ticket);
     ticket_release(ticket);
 }
@@ -82,6 +96,7 @@ static void write_rows(Record *record, Use use, const Layout *layout, Extent ext
 
 static void copy_runs(void *ticket, Call call, const CopyRequest *request) {
     (void)call;
+    ticket_start(ticket);
     const Copy *copy = &request->copy;
     if (extent_is_empty(copy->extent)) return;
     Record *dst = record_at(copy->dst.address), *src = record_at(copy->src.address);
@@ -96,6 +111,7 @@ static void copy_runs(void *ticket, Call call, const CopyRequest *request) {
 
 static void fill_runs(void *ticket, Call call, const Fill *fill, unsigned dimensions) {
     (void)call, (void)dimensions;
+    ticket_start(ticket);
     if (is_signal(ticket)) check_host_function(ticket, true);
     Record *dst = extent_is_empty(fill->extent) ? NULL : record_at(fill->dst.address);
     /* Whether a fill of host memory makes its caller wait depends on the call, so none is taken to be in flight. */

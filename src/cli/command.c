@@ -4,8 +4,10 @@
 #include "cli/help.h"
 #include "cli/process.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #if HEDDLE_SIMULATOR
@@ -103,12 +105,23 @@ unsigned request_count(const Request *request, OptionId option, unsigned largest
     return (unsigned)count;
 }
 
+static const char *advice_for_file(const Request *request, const char *name) {
+    const char *command = commands[request->command].name;
+    if (ends_with(name, ".py")) return text("try `heddle %s python3 %s`", command, name);
+    if (!option_applies(OPTION_COMPILER, request->command)) return "if it is a source, build it first";
+    return text("if it is a CUDA source, try `heddle %s -x cu %s`", command, name);
+}
+
 const char *request_program(const Request *request) {
     if (!request->arguments.count) request_refuse(request, "there is no program to run");
     const char *name = request->arguments.items[0];
-    if (strchr(name, '/') || strcmp(name, "heddle") == 0) return name;
-    const char *path = find_program(name);
-    if (path) return path;
-    if (access(name, F_OK) != 0) die("there is no program `%s`, on PATH or in this folder", name);
-    return text("./%s", name);
+    if (strcmp(name, "heddle") == 0) return name;
+    const char *path = strchr(name, '/') ? name : find_program(name);
+    if (!path && access(name, F_OK) != 0) die("there is no program `%s`, on PATH or in this folder", name);
+    if (!path) path = text("./%s", name);
+    struct stat status;
+    if (stat(path, &status) != 0) die("cannot run `%s`: %s", name, strerror(errno));
+    if (S_ISDIR(status.st_mode)) die("`%s` is a folder; name a program or a source", name);
+    if (access(path, X_OK) != 0) die("`%s` is not executable; %s", name, advice_for_file(request, name));
+    return path;
 }

@@ -4,6 +4,7 @@
 #include "cli/compilers.h"
 #include "cli/files.h"
 #include "cli/process.h"
+#include "cli/scratch.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-/* Whole files, and the command's scratch folder. */
+/* Whole files and folders. */
 #pragma once
 
 #include "cli/words.h"
@@ -11,10 +11,3 @@ bool file_write(const char *path, const void *data, size_t size);
 void file_write_or_die(const char *path, const void *data, size_t size);
 const char *absolute_path(const char *path);
 void remove_tree(const char *path);
-
-/* A private folder that is removed when the command ends, even by SIGKILL. */
-const char *scratch_folder(void);
-/* A path there that has not been used, and ends in `name`. */
-const char *scratch_file(const char *name);
-/* Removes it now. */
-void scratch_remove(void);

@@ -5,7 +5,6 @@
 
 int command_gpu(const Request *request) {
     const char *program = request_program(request);
-    if (ends_with(program, ".cu")) request_refuse(request, "build %s first, since `heddle gpu` runs programs", program);
     Settings chosen = *settings();
     chosen.threads = request_count(request, OPTION_THREADS, MAX_THREADS, chosen.threads);
     settings_export(&chosen);

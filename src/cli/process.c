@@ -1,6 +1,7 @@
 #include "cli/process.h"
 
 #include "cli/files.h"
+#include "cli/scratch.h"
 
 #include <errno.h>
 #include <fcntl.h>

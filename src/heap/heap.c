@@ -140,28 +140,34 @@ static void *next_function(_Atomic(void *) *cache, const char *name) {
     })
 
 /* What an earlier block left behind would look like pointers to the search for leaks. */
-static void *wipe(void *memory, size_t size) { return memory ? memset(memory, 0, MIN(size, MAX_WIPED)) : NULL; }
+static void *wipe(char *memory, size_t from, size_t size) {
+    if (memory && from < size) memset(memory + from, 0, MIN(size - from, MAX_WIPED));
+    return memory;
+}
 
-EXPORT void *malloc(size_t size) { return record(wipe(NEXT(malloc)(size), size), size, CALLER); }
+EXPORT void *malloc(size_t size) { return record(wipe(NEXT(malloc)(size), 0, size), size, CALLER); }
 EXPORT void *calloc(size_t nmemb, size_t size) { return record(NEXT(calloc)(nmemb, size), nmemb * size, CALLER); }
-EXPORT void *memalign(size_t alignment, size_t size) { return record(NEXT(memalign)(alignment, size), size, CALLER); }
+
+EXPORT void *memalign(size_t alignment, size_t size) {
+    return record(wipe(NEXT(memalign)(alignment, size), 0, size), size, CALLER);
+}
 
 EXPORT void *aligned_alloc(size_t alignment, size_t size) {
-    return record(NEXT(aligned_alloc)(alignment, size), size, CALLER);
+    return record(wipe(NEXT(aligned_alloc)(alignment, size), 0, size), size, CALLER);
 }
 
 EXPORT int posix_memalign(void **memptr, size_t alignment, size_t size) {
     int error = NEXT(posix_memalign)(memptr, alignment, size);
-    if (!error) record(*memptr, size, CALLER);
+    if (!error) record(wipe(*memptr, 0, size), size, CALLER);
     return error;
 }
 
 EXPORT void *realloc(void *ptr, size_t size) {
-    HeapBlock old;
+    HeapBlock old = {0};
     bool known = ptr && take(ptr, &old);
     void *moved = NEXT(realloc)(ptr, size);
     if (!moved && size && known) insert(&old);
-    return record(moved, size, CALLER);
+    return record(known || !ptr ? wipe(moved, old.size, size) : moved, size, CALLER);
 }
 
 EXPORT void free(void *ptr) {

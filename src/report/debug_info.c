@@ -14,11 +14,7 @@
 #include <unistd.h>
 #include <unwind.h>
 
-#ifdef __x86_64__
 enum { FRAME_POINTER = 6, STACK_POINTER = 7 }; /* as DWARF numbers them */
-#else
-enum { FRAME_POINTER = 29, STACK_POINTER = 31 };
-#endif
 
 /* A variable that is in scope at some instruction, `offset` bytes from the register or address named by `base`. */
 typedef struct {

@@ -7,6 +7,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 #include <unwind.h>
 
 char *__cxa_demangle(const char *mangled, char *buffer, size_t *length, int *status);
@@ -59,15 +60,26 @@ const CallStack *call_stack(Call call) {
 
 const CallStack *call_site(Call call) { return intern(&(CallStack){call_name(call), {call.site}}, sizeof(CallStack)); }
 
+/* Whether the file lies under a toolkit's headers, wherever those are installed. */
+static bool is_in_toolkit(const char *file) {
+    bool found = false;
+    for (const char *at = file; !found && (at = strstr(at, "/include/")); at++) {
+        char *mark = must_format("%.*s/include/cuda_runtime_api.h", (int)(at - file), file);
+        found = access(mark, F_OK) == 0;
+        free(mark);
+    }
+    return found;
+}
+
+/* The marks serve programs that were built on another machine, too. */
 static bool is_library_file(const char *file) {
-    static const char *const library_marks[] = {
-        "/usr/include/",   "/usr/lib/",     "/usr/local/include/", "/usr/local/cuda",
-        "/include/c++/",   "/include/cuda", "/include/crt/",       "/include/cccl/",
-        "-linux/include/", "/tmpxft_",      "/heddle/toolkit/",
+    static const char *const marks[] = {
+        "/usr/include/", "/usr/lib/",      "/usr/local/include/", "/usr/local/cuda", "/include/c++/",
+        "/include/crt/", "/include/cccl/", "-linux/include/",     "/tmpxft_",        "/heddle/toolkit/",
     };
-    for (size_t i = 0; i < COUNT_OF(library_marks); i++)
-        if (strstr(file, library_marks[i])) return true;
-    return false;
+    for (size_t i = 0; i < COUNT_OF(marks); i++)
+        if (strstr(file, marks[i])) return true;
+    return is_in_toolkit(file);
 }
 
 static bool is_users(const Place *place) { return place->file && place->line && !is_library_file(place->file); }

@@ -9,23 +9,34 @@
 
 enum { MAX_OPTIONS_FILES = 256 };
 
-static const struct {
+typedef struct {
     const char *extension;
     Language language;
-} input_kinds[] = {{".cu", LANGUAGE_CUDA}, {".cpp", LANGUAGE_CXX}, {".cc", LANGUAGE_CXX},   {".cxx", LANGUAGE_CXX},
-                   {".c", LANGUAGE_C},     {".o", LANGUAGE_NONE},  {".obj", LANGUAGE_NONE}, {".a", LANGUAGE_NONE}};
+} InputKind;
 
-bool is_build_input(const char *name) {
-    for (size_t i = 0; i < COUNT_OF(input_kinds); i++)
-        if (ends_with(name, input_kinds[i].extension)) return true;
-    return false;
+/* Case matters only to tell `.C` from `.c`. */
+static const InputKind *kind_of_input(const char *name) {
+    static const InputKind kinds[] = {
+        {".cpp", LANGUAGE_CXX}, {".cc", LANGUAGE_CXX}, {".cxx", LANGUAGE_CXX},  {".cu", LANGUAGE_CUDA},
+        {".c", LANGUAGE_C},     {".o", LANGUAGE_NONE}, {".obj", LANGUAGE_NONE}, {".a", LANGUAGE_NONE},
+    };
+    const char *extension = ends_with(name, ".C") ? ".cpp" : strrchr(name, '.');
+    for (size_t i = 0; extension && i < COUNT_OF(kinds); i++)
+        if (strcasecmp(extension, kinds[i].extension) == 0) return &kinds[i];
+    return NULL;
 }
 
+bool is_build_input(const char *name) { return kind_of_input(name) != NULL; }
+
 Language input_language(const Build *build, const char *input) {
-    for (size_t i = 0; i < COUNT_OF(input_kinds); i++)
-        if (ends_with(input, input_kinds[i].extension))
-            return build->language && input_kinds[i].language ? build->language : input_kinds[i].language;
+    const InputKind *kind = kind_of_input(input);
+    if (kind) return build->language && kind->language ? build->language : kind->language;
     return strstr(basename(input), ".so") ? LANGUAGE_NONE : build->language;
+}
+
+const char *language_name(Language language) {
+    static const char *const names[] = {[LANGUAGE_CUDA] = "cu", [LANGUAGE_CXX] = "c++", [LANGUAGE_C] = "c"};
+    return names[language];
 }
 
 const char *build_output(const Build *build, const char *input) {
@@ -44,9 +55,8 @@ static bool is_true(FlagMatch match) {
 }
 
 static Language language_named(const char *name) {
-    if (strcmp(name, "cu") == 0) return LANGUAGE_CUDA;
-    if (strcmp(name, "c++") == 0) return LANGUAGE_CXX;
-    if (strcmp(name, "c") == 0) return LANGUAGE_C;
+    for (Language language = LANGUAGE_CUDA; language <= LANGUAGE_C; language++)
+        if (strcmp(name, language_name(language)) == 0) return language;
     die("-x is `%s`, but must be cu, c++ or c", name);
 }
 

@@ -39,6 +39,8 @@ typedef struct {
 Build build_parse(Words words);
 /* LANGUAGE_NONE for an object or a library. */
 Language input_language(const Build *build, const char *input);
+/* As -x spells it. */
+const char *language_name(Language language);
 /* Whether the name is that of a source, an object or a static library. */
 bool is_build_input(const char *name);
 /* The file to be made from an input, or with NULL from all of them. */

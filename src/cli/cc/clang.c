@@ -10,6 +10,7 @@
 #include "cli/cc/mend.h"
 #include "cli/files.h"
 #include "cli/process.h"
+#include "cli/scratch.h"
 #include "module/fatbin.h"
 
 #include <errno.h>
@@ -18,7 +19,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
 #include <unistd.h>
 
 #define HEADER_FOLDER TOOLKIT_FOLDER "/include"

@@ -1,6 +1,7 @@
 #include "cli/cc/dialect.h"
 
 #include "cli/files.h"
+#include "cli/scratch.h"
 
 #include <ctype.h>
 #include <string.h>

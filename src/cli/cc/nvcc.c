@@ -1,8 +1,8 @@
 /* Builds through nvcc, which needs only to be told to keep the PTX and to link the runtime that heddle can replace. */
 #include "cli/cc/build.h"
 #include "cli/cc/hints.h"
-#include "cli/files.h"
 #include "cli/process.h"
+#include "cli/scratch.h"
 
 bool build_with_nvcc(const char *nvcc, const Build *build) {
     Process process = {.log = scratch_file("log"), .temporary_folder = scratch_folder(), .echoed = build->verbose};

@@ -6,7 +6,9 @@
 
 #include "base/settings.h"
 #include "cli/files.h"
+#include "cli/flags.h"
 #include "cli/process.h"
+#include "cli/scratch.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -95,6 +97,17 @@ static void build_or_exit(Compiler compiler, Words flags, Words more) {
     if (!build_with(compiler, &build)) exit(EXIT_HEDDLE_FAILED);
 }
 
+/* nvcc would take the objects for sources. */
+static Words without_language(Words flags) {
+    Words kept = {0};
+    for (size_t count; flags.count; flags = words_from(flags, count)) {
+        FlagMatch match = flag_match(flags);
+        count = MAX(match.words, 1);
+        if (!match.flag || match.flag->effect != EFFECT_LANGUAGE) words_append(&kept, (Words){flags.items, count, 0});
+    }
+    return kept;
+}
+
 /* Returns the files that went into the program. */
 static Words build_program(Compiler compiler, Words flags, Words inputs, const char *program) {
     Build given = build_parse(flags);
@@ -102,17 +115,19 @@ static Words build_program(Compiler compiler, Words flags, Words inputs, const c
     VEC_FOR_EACH(input, inputs) {
         if (access(*input, R_OK)) die("cannot read %s: %s", *input, strerror(errno));
         words_add(&files, *input);
-        if (!input_language(&given, *input)) {
+        Language language = input_language(&given, *input);
+        if (!language) {
             words_add(&link, *input);
             continue;
         }
         const char *object = scratch_file("source.o"), *rules = scratch_file("source.d");
-        build_or_exit(compiler, flags, WORDS_OF("-c", *input, "-o", object, "-MD", "-MF", rules));
+        build_or_exit(compiler, flags,
+                      WORDS_OF("-x", language_name(language), "-c", *input, "-o", object, "-MD", "-MF", rules));
         read_dependencies(rules, &files);
         words_add(&link, object);
     }
     const char *rules = scratch_file("link.d");
-    words_append(&link, flags);
+    words_append(&link, without_language(flags));
     build_or_exit(compiler, link,
                   WORDS_OF("-o", program, "-Xlinker", text("\"--dependency-file=%s\"", rules), "-lcuda"));
     read_link_dependencies(rules, &files);

@@ -6,6 +6,7 @@
 #include "cli/cc/rebuild.h"
 #include "cli/files.h"
 #include "cli/process.h"
+#include "cli/scratch.h"
 #include "profile/summary.h"
 #include "report/gather.h"
 #include "report/suppressions.h"
@@ -85,7 +86,7 @@ void simulate_program(const Request *request, const char *path, Words words) {
 
 int command_simulate(const Request *request) {
     Words given = request->arguments;
-    size_t inputs = 0;
+    size_t inputs = given.count && build_parse(request->flags).language;
     while (inputs < given.count && is_build_input(given.items[inputs])) inputs++;
     if (!inputs && request->flags.count)
         request_refuse(request, "`%s` is a flag for the compiler, but no source follows it", request->flags.items[0]);
