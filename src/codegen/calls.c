@@ -54,7 +54,7 @@ static Val call_record(Emitter *e) {
 }
 
 static Val call_function(Emitter *e, Val function, Val mask) {
-    Val args[] = {warp_pointer(e), mask, e->scratch, ll_op_imm(e->l, LLVMAdd, e->frame, frame_span(e->fn))};
+    Val args[] = {warp_pointer(e), mask, e->scratch.start, ll_op_imm(e->l, LLVMAdd, e->frame, frame_span(e->fn))};
     return LLVMBuildCall2(e->l->builder, LLVMGlobalGetValueType(e->kernel->functions[1]), function, args,
                           COUNT_OF(args), "");
 }
@@ -106,7 +106,7 @@ static Val call_each_target(Emitter *e, const Inst *call) {
 void lower_call(Emitter *e, const Inst *inst) {
     const Llvm *l = e->l;
     for (uint32_t i = 1; i < inst->arg_count; i++)
-        lanes_store(e, call_word(e, e->scratch, i - 1), value_vector(e, inst->args[i]));
+        lanes_store(e, call_word(e, e->scratch.start, i - 1), value_vector(e, inst->args[i]));
     Val record = call_record(e), caller = ll_load(l, ll_pointer(l), WARP_FIELD(e, calls));
     ll_store(l, ll_at(l, record, offsetof(CallRecord, caller)), caller);
     ll_store(l, ll_at(l, record, offsetof(CallRecord, site)),
@@ -117,6 +117,7 @@ void lower_call(Emitter *e, const Inst *inst) {
     ll_store(l, WARP_FIELD(e, calls), caller);
     skip_if_empty(e, e->mask);
     VEC_FOR_EACH(result, e->results[inst->id])
-        value_define_one(e, *result,
-                         lanes_load(e, call_word(e, e->scratch, e->kernel->argument_words + (*result)->imm), TY_B32));
+        value_define_one(
+            e, *result,
+            lanes_load(e, call_word(e, e->scratch.start, e->kernel->argument_words + (*result)->imm), TY_B32));
 }

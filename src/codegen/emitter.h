@@ -28,7 +28,14 @@ typedef struct {
 
 typedef struct {
     Val parts[MAX_PIECES];
+    Val mask; /* of a varying predicate, if that is how it was made */
 } Value;
+
+/* An alloca that grows as it is used. */
+typedef struct {
+    Val start;
+    size_t size;
+} Buffer;
 
 typedef struct {
     Kernel *kernel;
@@ -47,8 +54,8 @@ typedef struct {
 
     Val warp; /* an alloca */
     Val block_state, slots, trip, frame, call_words;
-    Val scratch;
-    size_t scratch_size;
+    Buffer scratch; /* for talking to the run time */
+    Buffer copies;  /* of runs that cannot be read whole where they are */
 
     Block *block;
     Val mask;
@@ -68,7 +75,10 @@ void values_prepare(Emitter *e);
 /* Marks the values of `loop` (NULL: the function) as unset, so that none seems to live on from the trip before. */
 void values_forget(Emitter *e, const Loop *loop);
 void value_define(Emitter *e, const Inst *inst, Value value);
-static inline void value_define_one(Emitter *e, const Inst *inst, Val x) { value_define(e, inst, (Value){{x}}); }
+static inline void value_define_one(Emitter *e, const Inst *inst, Val x) {
+    value_define(e, inst, (Value){.parts = {x}});
+}
+void value_define_mask(Emitter *e, const Inst *predicate, Val mask);
 /* Defines element `index` of a load: the load itself, or the results that read it. */
 void value_define_element(Emitter *e, const Inst *load, unsigned index, Value value);
 /* Of a linear value: what lane 0 has. */
@@ -78,6 +88,8 @@ Val value_piece(Emitter *e, const Inst *inst, unsigned piece);
 Val value_vector(Emitter *e, const Inst *inst);
 /* Of a predicate: one bit for each lane. */
 Val value_mask(Emitter *e, const Inst *inst);
+/* Whether that costs nothing. */
+bool value_has_mask(const Emitter *e, const Inst *inst);
 /* Sets the phis of `target` for the lanes in `mask`, which arrive from the current block. */
 void values_pass_on(Emitter *e, const Block *target, Val mask);
 
@@ -118,8 +130,10 @@ Val call_warm(Emitter *e, uint32_t site, Val value, Val mask);
 Val still_in_strand(Emitter *e, Val mask);
 /* Leaves the block if `mask` is empty. */
 void skip_if_empty(Emitter *e, Val mask);
-/* A place in the function's buffer for talking to the run time. */
-Val scratch_at(Emitter *e, size_t offset, size_t size);
+Val buffer_at(const Llvm *l, Buffer *buffer, size_t offset, size_t size);
+static inline Val scratch_at(Emitter *e, size_t offset, size_t size) {
+    return buffer_at(e->l, &e->scratch, offset, size);
+}
 /* Stores a vector, or a predicate's mask, as Lanes. */
 void lanes_store(Emitter *e, Val pointer, Val x);
 Val lanes_load(Emitter *e, Val pointer, Type type);

@@ -104,6 +104,14 @@ static void lower_called_body(Emitter *e) {
     LLVMBuildRet(l->builder, still_in_strand(e, lower_blocks(e, mask)));
 }
 
+static Buffer new_buffer(const Llvm *l) {
+    Buffer buffer = {LLVMBuildArrayAlloca(l->builder, ll_int(l, 8, 0), ll_i64(l, 1), ""), 1};
+    LLVMSetAlignment(buffer.start, _Alignof(Lanes));
+    return buffer;
+}
+
+static void close_buffer(const Llvm *l, Buffer buffer) { LLVMSetOperand(buffer.start, 0, ll_i64(l, buffer.size)); }
+
 void lower_function(Kernel *kernel, size_t index) {
     Func *fn = kernel->program->functions.items[index];
     Llvm *l = &kernel->llvm;
@@ -119,8 +127,9 @@ void lower_function(Kernel *kernel, size_t index) {
 
     l->function = kernel->functions[index];
     ll_enter(l, ll_block(l));
-    e.scratch = l->allocas_end = LLVMBuildArrayAlloca(l->builder, ll_int(l, 8, 0), ll_i64(l, 1), "");
-    LLVMSetAlignment(e.scratch, _Alignof(Lanes));
+    e.scratch = new_buffer(l);
+    e.copies = new_buffer(l);
+    l->allocas_end = e.scratch.start;
     e.warp = ll_alloca(l, ll_pointer(l));
     ll_set(l, e.warp, LLVMGetParam(l->function, PARAMETER_WARP));
     e.block_state = ll_load_fixed(l, ll_pointer(l), WARP_FIELD(&e, block));
@@ -131,5 +140,6 @@ void lower_function(Kernel *kernel, size_t index) {
         lower_kernel_body(&e);
     else
         lower_called_body(&e);
-    LLVMSetOperand(e.scratch, 0, ll_i64(l, MAX(e.scratch_size, 1)));
+    close_buffer(l, e.scratch);
+    close_buffer(l, e.copies);
 }

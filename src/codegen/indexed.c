@@ -5,14 +5,15 @@
  */
 enum { CHUNK = 16 };
 
-static bool moves_in_chunks(Access access) { return access_size(access) >= CHUNK; }
+static bool moves_in_chunks(Access access) { return access_size(access) > CHUNK / 2; }
 
 bool can_move_indexed(const Emitter *e, const Inst *inst) {
+    unsigned size = access_size(inst->access);
     if (inst->op == OP_ATOMIC)
         return inst->access.space == SPACE_SHARED && inst->imm == ATOMIC_ADD && !e->uses[inst->id] &&
                !emit_is_uniform(e, inst->args[0]);
-    return inst->op == OP_LOAD || moves_in_chunks(inst->access) ||
-           (e->kernel->target->avx512 && access_size(inst->access) >= 4);
+    return inst->op == OP_LOAD ||
+           (is_power_of_two(size) && (size >= CHUNK || (e->kernel->target->avx512 && size >= 4)));
 }
 
 Val real_addresses(const Emitter *e, Val pointer, Val index, unsigned shift) {
@@ -23,7 +24,7 @@ Val real_addresses(const Emitter *e, Val pointer, Val index, unsigned shift) {
 
 /* Through memory: LLVM would take the lanes out of the vector one by one, which is slower. */
 static Val reload_lane(Emitter *e, LLVMTypeRef type, size_t offset) {
-    Val lane = ll_load(e->l, type, ll_at(e->l, e->scratch, (int64_t)offset));
+    Val lane = ll_load(e->l, type, ll_at(e->l, e->scratch.start, (int64_t)offset));
     LLVMSetVolatile(lane, true);
     return lane;
 }
@@ -39,7 +40,7 @@ static LanePointers lane_pointers(Emitter *e, Val pointer, Val index, unsigned s
     const Llvm *l = e->l;
     if (warp_is_whole(e) && LLVMIsAConstantDataVector(index) && shift == 0) return (LanePointers){pointer, index};
     Val nowhere = ll_cast(l, LLVMPtrToInt, scratch_at(e, NOWHERE_AT, sizeof(WideLanes)), ll_int(l, 64, 0));
-    ll_store(l, e->scratch,
+    ll_store(l, e->scratch.start,
              blend_lanes(e, e->mask, real_addresses(e, pointer, index, shift), ll_splat(l, nowhere, e->lanes)));
     return (LanePointers){0};
 }
@@ -110,7 +111,7 @@ static void move_chunks(Emitter *e, const Inst *inst, Val *elements, LanePointer
 static void move_words(Emitter *e, Transfer *transfer, Val pointer, Val index, unsigned shift) {
     const Llvm *l = e->l;
     Access access = transfer->inst->access;
-    unsigned bits = type_bits(access.element), word_bits = MAX(access_size(access) * 8, 32);
+    unsigned bits = type_bits(access.element), word_bits = access_size(access) > 4 ? 64 : 32;
     /* Frozen, so that LLVM cannot trade the 32-bit indices for 64-bit ones and twice the gathers. */
     Val wide_index = ll_resize(l, LLVMBuildFreeze(l->builder, index, ""), 64, true),
         lanes = mask_to_lanes(e, e->mask, word_bits);

@@ -39,8 +39,20 @@ static Val extend_base(Emitter *e, const Inst *inst, Val base, WideMask lanes) {
     return ll_phi(l, &branch, wide, exact);
 }
 
+/* Predicates that are masks already stay masks. */
+static bool lower_mask_logic(Emitter *e, const Inst *inst) {
+    if (inst->op != OP_AND && inst->op != OP_OR && inst->op != OP_XOR) return false;
+    const Inst *x = inst->args[0], *y = inst->args[1];
+    if (!value_has_mask(e, x) || !value_has_mask(e, y)) return false;
+    value_define_mask(e, inst, lower_integer(e, inst, (Val[]){value_mask(e, x), value_mask(e, y)}));
+    return true;
+}
+
 static void lower_arithmetic(Emitter *e, const Inst *inst) {
     Shape shape = emit_shape(e, inst);
+    if (inst->type == TY_PRED && shape.kind == SHAPE_VARYING &&
+        (lower_ramp_comparison(e, inst) || lower_mask_logic(e, inst)))
+        return;
     Value value = {0};
     for (unsigned part = 0; part < shape_scalars(&e->shapes, shape); part++) {
         Val args[3] = {0};

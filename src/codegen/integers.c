@@ -103,8 +103,7 @@ static Val lower_division(Emitter *e, const Inst *inst, Val x, Val y) {
         (!wide_vector || is_power_of_two(second->imm)))
         return ll_op(l, remainder ? (is_signed ? LLVMSRem : LLVMURem) : is_signed ? LLVMSDiv : LLVMUDiv, x, y);
     Shape shape = emit_shape(e, inst->args[0]);
-    bool consecutive = shape.kind == SHAPE_LINEAR && shape.stride == 1 &&
-                       shape_offset(&e->shapes, shape, e->lanes - 1) == e->lanes - 1;
+    bool consecutive = shape.stride == 1 && shape_is_one_run(&e->shapes, shape);
     return (consecutive && emit_is_uniform(e, second) ? divide_consecutive : divide_by_variable)(e, inst, x, y,
                                                                                                  is_signed, remainder);
 }

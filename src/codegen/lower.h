@@ -21,6 +21,9 @@ bool may_lose_lanes(const Emitter *e, const Inst *inst);
 Val lower_integer(Emitter *e, const Inst *inst, const Val *args);
 Val lower_float(Emitter *e, const Inst *inst, const Val *args);
 
+/* comparisons.c: false if the instruction does not compare an affine value with a uniform one. */
+bool lower_ramp_comparison(Emitter *e, const Inst *inst);
+
 /* runs.c: accesses whose addresses are affine. */
 void plan_runs(Emitter *e, const Block *block);
 /* False if the access is not one of those. */

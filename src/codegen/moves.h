@@ -3,7 +3,7 @@
 
 #include "codegen/emitter.h"
 
-enum { MAX_ELEMENTS = 8 };
+enum { MAX_ELEMENTS = 16 };
 
 /* A load or store in progress: one vector for each element, going in or coming out. */
 typedef struct {
@@ -21,13 +21,14 @@ typedef struct {
     Val pointers[MAX_PIECES];
     unsigned count;
     int64_t stride;
-    bool all_readable; /* even where lanes are inactive */
+
 } Runs;
 
-/* Whether so many bytes between lanes are best crossed with one wide access and a shuffle. */
+/* dense.c. Whether so many bytes between lanes are best crossed with one wide access and a shuffle. */
 bool stride_is_dense(Access access, int64_t stride);
-/* Whether move_runs can serve a partial warp, or one that skips bytes, on this host. */
+/* Whether move_runs can store for a partial warp, or for one that skips bytes, on this host. */
 bool can_mask(const Emitter *e, Access access);
+/* For a load, a whole stride must be readable for every lane, active or not. */
 void move_runs(Emitter *e, Transfer *transfer, const Runs *runs);
 
 void prefetch_runs(Emitter *e, const Runs *runs, AccessKind kind);

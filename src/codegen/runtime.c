@@ -41,9 +41,9 @@ void skip_if_empty(Emitter *e, Val mask) {
     ll_enter(e->l, rest);
 }
 
-Val scratch_at(Emitter *e, size_t offset, size_t size) {
-    e->scratch_size = MAX(e->scratch_size, offset + size);
-    return ll_at(e->l, e->scratch, (int64_t)offset);
+Val buffer_at(const Llvm *l, Buffer *buffer, size_t offset, size_t size) {
+    buffer->size = MAX(buffer->size, offset + size);
+    return ll_at(l, buffer->start, (int64_t)offset);
 }
 
 void lanes_store(Emitter *e, Val pointer, Val x) { ll_store(e->l, pointer, ll_bits(x) == 1 ? lanes_to_mask(e, x) : x); }

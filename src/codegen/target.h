@@ -12,6 +12,8 @@ typedef struct {
     bool hurried;
 } Target;
 
+static inline unsigned target_vector_bits(const Target *target) { return target->avx512 ? 512 : 256; }
+
 /* Returns NULL, or why the host will not do. */
 const char *target_open(Target *target);
 void target_close(Target *target);

@@ -103,7 +103,14 @@ void value_define(Emitter *e, const Inst *inst, Value value) {
     e->values[inst->id] = value;
     const Val *homes = e->homes[inst->id].parts;
     for (unsigned i = 0; i < MAX_PIECES && homes[i]; i++)
-        ll_set(e->l, homes[i], held_as_mask(e, inst) ? lanes_to_mask(e, value.parts[i]) : value.parts[i]);
+        ll_set(e->l, homes[i],
+               !held_as_mask(e, inst) ? value.parts[i]
+               : value.mask           ? value.mask
+                                      : lanes_to_mask(e, value.parts[i]));
+}
+
+void value_define_mask(Emitter *e, const Inst *predicate, Val mask) {
+    value_define(e, predicate, (Value){{mask_to_lanes(e, mask, 32)}, mask});
 }
 
 void value_define_element(Emitter *e, const Inst *load, unsigned index, Value value) {
@@ -112,11 +119,15 @@ void value_define_element(Emitter *e, const Inst *load, unsigned index, Value va
         if ((*result)->imm == index) value_define(e, *result, value);
 }
 
+static bool is_read_from_home(const Emitter *e, const Inst *inst) {
+    return e->homes[inst->id].parts[0] && (defining_block(inst) != e->block || inst->op == OP_PHI);
+}
+
 static Val part(Emitter *e, const Inst *inst, unsigned index) {
     if (inst->op == OP_CONST) return ll_const(ll_int(e->l, type_bits(inst->type), 0), inst->imm);
     Val home = e->homes[inst->id].parts[index];
     assert(home || defining_block(inst) == e->block || defining_block(inst)->index == 0);
-    if (!home || (defining_block(inst) == e->block && inst->op != OP_PHI)) return e->values[inst->id].parts[index];
+    if (!is_read_from_home(e, inst)) return e->values[inst->id].parts[index];
     return held_as_mask(e, inst) ? mask_to_lanes(e, ll_get(e->l, home), 32) : ll_get(e->l, home);
 }
 
@@ -142,9 +153,14 @@ Val value_vector(Emitter *e, const Inst *inst) {
                : bases;
 }
 
+bool value_has_mask(const Emitter *e, const Inst *inst) {
+    return !held_as_mask(e, inst) || is_read_from_home(e, inst) || e->values[inst->id].mask;
+}
+
 Val value_mask(Emitter *e, const Inst *inst) {
-    Val x = part(e, inst, 0);
-    return held_as_mask(e, inst) ? lanes_to_mask(e, x) : ll_resize(e->l, x, e->lanes, true);
+    if (!held_as_mask(e, inst)) return ll_resize(e->l, part(e, inst, 0), e->lanes, true);
+    if (is_read_from_home(e, inst)) return ll_get(e->l, e->homes[inst->id].parts[0]);
+    return value_has_mask(e, inst) ? e->values[inst->id].mask : lanes_to_mask(e, part(e, inst, 0));
 }
 
 static Val blend(Emitter *e, const Inst *phi, Val mask, Val x) {

@@ -7,7 +7,7 @@
 #include <emmintrin.h>
 #include <string.h>
 
-enum { MAX_ACCESS_SIZE = 64, PAGE_SIZE = 4096, GATHER_WORD = 4 };
+enum { MAX_ACCESS_SIZE = 128, GATHER_WORD = 4 };
 
 static void find_addresses(const LaneRequest *from, const Site *site, uint64_t *addresses) {
     uint64_t base = from->base, scale = site->scale, kept = space_has_window(site->space) ? UINT32_MAX : UINT64_MAX;
@@ -21,9 +21,11 @@ static void find_addresses(const LaneRequest *from, const Site *site, uint64_t *
 
 static void fill_slot(Slot *slot, const Site *site, const Span *span) {
     uint64_t size = (uint64_t)site->element_size * site->element_count;
-    /* Compiled code gathers small elements as whole words, which must not run off the last page. */
-    bool ends_near_page = (address_of(span->bytes) + span->size + GATHER_WORD - 2) % PAGE_SIZE < GATHER_WORD - 1;
-    if (ends_near_page && !space_has_window(site->space)) size = MAX(size, GATHER_WORD);
+    /* Compiled code gathers whole words, a power of two of them, which must not run off the last page. */
+    uint64_t gathered = GATHER_WORD;
+    while (gathered < size) gathered *= 2;
+    uint64_t left_in_page = -(address_of(span->bytes) + span->size) % PAGE_SIZE;
+    if (left_in_page < gathered - size && !space_has_window(site->space)) size = gathered;
     uint64_t start = align_up(span->start, site->alignment), end = span->start + span->size;
     *slot = (Slot){start, end < start + size ? 0 : end - start - size + 1, address_of(span->bytes) - span->start};
 }
@@ -77,8 +79,10 @@ static void move_whole(void *to, const void *from, size_t size) {
         memcpy(to, from, 4);
     else if (size == 8)
         memcpy(to, from, 8);
-    for (size_t at = 0; at + sizeof(__m128i) <= size; at += sizeof(__m128i))
-        _mm_storeu_si128((__m128i *)((char *)to + at), _mm_loadu_si128((const __m128i *)((const char *)from + at)));
+    else if (size == sizeof(__m128i))
+        _mm_storeu_si128(to, _mm_loadu_si128(from));
+    else
+        memcpy(to, from, size);
 }
 
 static void move_vectors(const Site *site, char *const *bytes, WideMask mask, WideLanes *data, bool writes) {

@@ -3,6 +3,8 @@
 #include "exec/access.h"
 #include "exec/spans.h"
 
+#include <string.h>
+
 /* Where the scalar accesses of a piece with no active lane go. */
 static char nowhere[3 * WINDOW_SLACK];
 
@@ -48,6 +50,23 @@ static void fill_slot(Slot *slot, const Site *site, const Span *span) {
     slot->delta = address_of(span->bytes) - span->start;
 }
 
+static bool stays_in_pages_of(const Site *site, uint64_t real, const Span *span) {
+    uint64_t first = address_of(span->bytes) & -(uint64_t)PAGE_SIZE,
+             end = align_up(address_of(span->bytes) + span->size, PAGE_SIZE);
+    return real + (uint64_t)(site->member_least + site->lane_least) >= first &&
+           real + (uint64_t)(site->member_end + site->lane_greatest) <= end;
+}
+
+static uint64_t copy_active_lanes(Warp *warp, uint64_t real, WideMask mask, const Site *site) {
+    uint64_t copy = address_of(warp->state.copy) - (uint64_t)(site->member_least + site->lane_least);
+    for (const RunMember *member = site->members; member < site->members + site->member_count; member++)
+        FOR_EACH_WIDE_LANE(lane, mask) {
+            uint64_t offset = (uint64_t)(member->offset + site_lane_offset(site, lane));
+            memcpy(pointer_to(copy + offset), pointer_to(real + offset), member->size);
+        }
+    return copy;
+}
+
 uint64_t access_run(Warp *warp, uint64_t base, WideMask mask, const Site *site) {
     if (!mask) return address_of(nowhere + WINDOW_SLACK) - (uint64_t)site->member_least;
     Span span = {0};
@@ -59,6 +78,8 @@ uint64_t access_run(Warp *warp, uint64_t base, WideMask mask, const Site *site) 
     }
     bool aligned = ((base + (uint64_t)site->aligned_offset) & (site->alignment - 1)) == 0;
     if (!aligned || !active_lanes_fit(site, base, mask, &span)) check_each_lane(warp, base, mask, site, &span);
-    fill_slot(site_slot(warp, site), site, &span);
-    return address_of(span_bytes(&span, base));
+    if (site->space != SPACE_SHARED) fill_slot(site_slot(warp, site), site, &span);
+    uint64_t real = address_of(span_bytes(&span, base));
+    return site->reads_all_lanes && !stays_in_pages_of(site, real, &span) ? copy_active_lanes(warp, real, mask, site)
+                                                                          : real;
 }

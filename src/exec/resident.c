@@ -121,6 +121,7 @@ Resident *resident_acquire(Launch *launch, unsigned worker) {
 
     resident->launch = launch;
     resident->kernel = grid->image->kernel;
+    resident->state.shared_end = launch->table->info.dynamic_shared_start + grid->dynamic_shared;
     resident->state.params = grid->params;
     resident->state.symbols = grid->symbols;
     resident->state.slots = cleared_slots(resident->state.slots, &resident->slot_capacity, launch->table->slot_count);

@@ -8,8 +8,8 @@ static Span window_span(const Warp *warp, Space space) {
     if (space == SPACE_LOCAL)
         return (Span){0, (uint64_t)launch->table->local_size * warp_width(warp), warp->state.local};
     if (space == SPACE_PARAM) return (Span){0, launch->grid->param_size, (char *)launch->grid->params};
-    uint32_t end = info->dynamic_shared_start + launch->grid->dynamic_shared;
-    return (Span){info->shared_start, end - info->shared_start, warp->resident->state.shared + info->shared_start};
+    const BlockState *block = &warp->resident->state;
+    return (Span){info->shared_start, block->shared_end - info->shared_start, block->shared + info->shared_start};
 }
 
 static bool is_barred(const Grid *grid, uint64_t address) {

@@ -9,10 +9,11 @@
 
 #include <stdlib.h>
 
-enum { WIDEST = 16, MOST_ELEMENTS = 8 };
+enum { WIDEST = 16, MOST_SCATTERED_ELEMENTS = 8, MOST_ELEMENTS = 16 };
 
 typedef struct {
     Inst *inst;
+    Shape shape; /* of its address */
     int64_t offset;
     size_t order;
 } Member;
@@ -64,6 +65,17 @@ static int by_offset(const void *a, const void *b) {
     return (x->offset > y->offset) - (x->offset < y->offset);
 }
 
+/* How many of that many neighbours one access can take. */
+static size_t usable_count(const Inst *inst, Shape shape, size_t neighbours) {
+    size_t size = access_size(inst->access), step = (size_t)abs(shape.stride) / size;
+    if (shape.kind != SHAPE_VARYING && step <= MOST_ELEMENTS && neighbours > step / MOST_SCATTERED_ELEMENTS)
+        return MIN(neighbours, step);
+    size_t count = MIN(neighbours, MIN(WIDEST / size, MOST_SCATTERED_ELEMENTS));
+    /* A load may read a little too much. */
+    while (!is_power_of_two(count) && !(count == 3 && inst->op == OP_LOAD)) count--;
+    return count;
+}
+
 static void combine_family(Func *fn, Family family) {
     qsort(family.items, family.count, sizeof(Member), by_offset);
     unsigned size = access_size(family.items->inst->access);
@@ -72,10 +84,10 @@ static void combine_family(Func *fn, Family family) {
     for (size_t first = 0, count; first < family.count; first += count) {
         const Member *run = family.items + first;
         count = 1;
-        while (first + count < family.count && count < MIN(WIDEST / size, MOST_ELEMENTS) &&
+        while (first + count < family.count && count < MOST_ELEMENTS &&
                run[count].offset == run->offset + (int64_t)(count * size))
             count++;
-        while (!is_power_of_two(count)) count--;
+        count = usable_count(run->inst, run->shape, count);
         if (count > 1) combine(fn, run, (unsigned)count);
     }
 }
@@ -85,7 +97,7 @@ static void close_window(Func *fn, Window *window) {
     *window = (Window){0};
 }
 
-static void admit(Func *fn, Window *window, Inst *inst) {
+static void admit(Func *fn, Window *window, Inst *inst, const Shapes *shapes) {
     Arena *arena = fn->program->arena;
     Offset address = ir_split_offset(inst->args[0]);
     uint32_t key[] = {address.root ? address.root->id : UINT32_MAX, inst->access.element};
@@ -95,7 +107,7 @@ static void admit(Func *fn, Window *window, Inst *inst) {
     window->op = inst->op;
     Family **family = (Family **)map_slot(arena, &window->by_root, key, sizeof key);
     if (!*family) VEC_PUSH(arena, window->families, *family = ARENA_NEW(arena, Family));
-    VEC_PUSH(arena, **family, (Member){inst, address.offset, window->count++});
+    VEC_PUSH(arena, **family, (Member){inst, shape_of(shapes, inst->args[0]), address.offset, window->count++});
 }
 
 /* Whether the window's accesses cannot move past the instruction. */
@@ -114,7 +126,7 @@ void ir_combine_accesses(Func *fn, const Shapes *shapes) {
         IR_FOR_EACH(inst, fn) {
             bool known = inst->flags & IR_MEMORY && inst->id < original_limit && inst->access.space == space;
             if (known && is_candidate(inst, shapes))
-                admit(fn, &window, inst);
+                admit(fn, &window, inst, shapes);
             else if (is_obstacle(inst, &window, space))
                 close_window(fn, &window);
         }

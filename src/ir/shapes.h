@@ -46,6 +46,12 @@ static inline int64_t shape_offset(const Shapes *shapes, Shape shape, unsigned l
            (int64_t)(lane / shapes->piece_lanes) * shape.piece_stride;
 }
 
+/* Whether the stride goes on from each piece to the next. */
+static inline bool shape_is_one_run(const Shapes *shapes, Shape shape) {
+    return shape.kind == SHAPE_LINEAR &&
+           (shapes->pieces == 1 || shape.piece_stride == shape.stride * (int32_t)shapes->piece_lanes);
+}
+
 /* The least and greatest of those offsets. */
 void shape_range(const Shapes *shapes, Shape shape, int64_t *least, int64_t *greatest);
 /* Whether the offsets only fill bits that are clear in the scalars, so that adding them never carries. */

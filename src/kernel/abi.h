@@ -47,7 +47,8 @@ typedef struct {
 
 /* What a site remembers of the memory that it last used: adding `delta` to an address gives the real bytes. For a
  * SITE_RUN, `limit` counts the aligned addresses from `start` at which the whole run is in bounds. For a SITE_LANES it
- * counts the bytes from `start` at which one lane's access may begin. A zeroed slot matches nothing. */
+ * counts the bytes from `start` at which one lane's access may begin. A zeroed slot matches nothing. Runs in shared
+ * memory need none. */
 typedef struct {
     uint64_t start, limit, delta;
 } Slot;
@@ -62,6 +63,7 @@ typedef struct {
     const void *params;
     const uint64_t *symbols;
     char *shared; /* where offset 0 is */
+    uint64_t shared_end;
     Slot *slots;
 } BlockState;
 
@@ -84,6 +86,7 @@ typedef struct WarpState {
     char *local;
     Slot *local_slots;
     const char *stack_limit;
+    char *copy; /* room for the run of the SITE_RUN being called, if it `reads_all_lanes` */
 } WarpState;
 
 /* Each kind says what `value` is in heddle_cold(warp, value, mask, site), and what comes back. After the kinds that may
@@ -135,6 +138,7 @@ typedef struct {
     /* SITE_RUN. The members are in program order; all are aligned if base + aligned_offset is, to `alignment`. */
     int64_t lane_least, lane_greatest, member_least, member_end, aligned_offset;
     uint32_t alignment;
+    bool reads_all_lanes; /* even inactive ones, so a run that reaches an unreadable page must be copied */
     const RunMember *members;
     uint32_t member_count;
 

@@ -1,0 +1,71 @@
+/* Compares a value that rises along the warp with a uniform one. The lanes that pass are a range, so a few scalar
+ * operations give their mask. */
+#include "codegen/lower.h"
+
+/* The value takes `steps` values, 2 to the `shift` apart, each in `width` lanes. That pattern repeats over the warp. */
+typedef struct {
+    unsigned steps, shift, width;
+} Ramp;
+
+static bool find_ramp(const Emitter *e, Shape shape, Ramp *ramp) {
+    unsigned piece_lanes = e->shapes.piece_lanes;
+    int32_t rise = shape.stride ? shape.stride : shape.piece_stride;
+    if (shape.kind != SHAPE_LINEAR || rise <= 0 || !is_power_of_two((uint64_t)rise)) return false;
+    unsigned shift = (unsigned)__builtin_ctz((unsigned)rise);
+    if (!shape.stride)
+        *ramp = (Ramp){e->shapes.pieces, shift, piece_lanes};
+    else
+        *ramp = (Ramp){shape.piece_stride ? e->lanes : piece_lanes, shift, 1};
+    return !shape.stride || !shape.piece_stride || shape_is_one_run(&e->shapes, shape);
+}
+
+/* The lanes in which the ramp from `first` is at most `bound`, or below it. */
+static Val lanes_under(const Emitter *e, Ramp ramp, Val first, Val bound, bool is_signed, bool or_equal) {
+    static const LLVMIntPredicate predicates[2][2] = {{LLVMIntULT, LLVMIntULE}, {LLVMIntSLT, LLVMIntSLE}};
+    const Llvm *l = e->l;
+    unsigned period = ramp.steps * ramp.width;
+    Val room = ll_op_imm(l, LLVMSub, ll_op(l, LLVMSub, bound, first), !or_equal);
+    Val last = LL_MATH(l, "llvm.umin", ll_op_imm(l, LLVMLShr, room, ramp.shift), ll_like(room, ramp.steps - 1));
+    Val left_out = ll_op_imm(l, LLVMMul, ll_op_imm(l, LLVMXor, last, ramp.steps - 1), ramp.width);
+    Val bits = ll_op(l, LLVMLShr, mask_const(e, first_lanes(period)), ll_resize(l, left_out, e->lanes, false));
+    return ll_select(l, ll_cmp(l, predicates[is_signed][or_equal], first, bound),
+                     ll_op_imm(l, LLVMMul, bits, UINT64_MAX / first_lanes(period)), mask_const(e, 0));
+}
+
+static Val mask_of_ramp(Emitter *e, const Inst *inst, Ramp ramp, unsigned side, bool is_signed) {
+    const Llvm *l = e->l;
+    Val first = value_scalar(e, inst->args[side]), bound = value_scalar(e, inst->args[1 - side]);
+    if (inst->op == OP_EQ || inst->op == OP_NE) {
+        Val equal = ll_op(l, LLVMXor, lanes_under(e, ramp, first, bound, is_signed, false),
+                          lanes_under(e, ramp, first, bound, is_signed, true));
+        return inst->op == OP_EQ ? equal : ll_not(l, equal);
+    }
+    bool or_equal = inst->op == OP_LE_S || inst->op == OP_LE_U;
+    return side ? ll_not(l, lanes_under(e, ramp, first, bound, is_signed, !or_equal))
+                : lanes_under(e, ramp, first, bound, is_signed, or_equal);
+}
+
+bool lower_ramp_comparison(Emitter *e, const Inst *inst) {
+    const Llvm *l = e->l;
+    if (inst->op < OP_EQ || inst->op > OP_LE_U) return false;
+    unsigned side = emit_is_uniform(e, inst->args[0]);
+    const Inst *rising = inst->args[side];
+    Shape shape = emit_shape(e, rising);
+    Ramp ramp;
+    if (!emit_is_uniform(e, inst->args[1 - side]) || !find_ramp(e, shape, &ramp)) return false;
+    bool is_signed = inst->op != OP_LT_U && inst->op != OP_LE_U;
+    if (shape_never_carries(&e->shapes, shape)) {
+        value_define_mask(e, inst, mask_of_ramp(e, inst, ramp, side, is_signed));
+        return true;
+    }
+    uint64_t highest_start = (type_ones(rising->type) >> is_signed) - ((uint64_t)(ramp.steps - 1) << ramp.shift);
+    If branch = ll_if(l, ll_cmp_imm(l, is_signed ? LLVMIntSLE : LLVMIntULE, value_scalar(e, rising), highest_start),
+                      ODDS_NEARLY_ALWAYS);
+    Val quick = mask_of_ramp(e, inst, ramp, side, is_signed);
+    ll_else(l, &branch);
+    Val wrapped = lanes_to_mask(
+        e, lower_integer(e, inst, (Val[]){value_vector(e, inst->args[0]), value_vector(e, inst->args[1])}));
+    ll_end_if(l, &branch);
+    value_define_mask(e, inst, ll_phi(l, &branch, quick, wrapped));
+    return true;
+}

@@ -1,0 +1,11 @@
+/* Shuffles between memory, in which each lane has `step` elements in a row, and one vector for each of those elements.
+ * All vectors have the same type, which should fill one register. */
+#pragma once
+
+#include "codegen/llvm.h"
+
+enum { MAX_STEP = 16 };
+
+/* Both work in place on `step` vectors. What nobody reads costs nothing, and elements that do not matter are poison. */
+void deinterleave(const Llvm *l, Val *vectors, unsigned step);
+void interleave(const Llvm *l, Val *vectors, unsigned step);
