@@ -21,10 +21,14 @@ __attribute__((noinline, no_sanitize("undefined"))) static unsigned forward(PARA
     return result;
 }
 
-#define FORWARDER(function, name, target, is_driver, is_per_thread)                                                    \
+#define FORWARDER(function, public_name, target, libraries, is_per_thread)                                             \
     static unsigned function(PARAMETERS) {                                                                             \
         return forward(ARGUMENTS, (Forwardable *)(EntryFunction *)target,                                              \
-                       (Call){name, SITE, is_driver, is_per_thread});                                                  \
+                       (Call){.name = public_name,                                                                     \
+                              .site = SITE,                                                                            \
+                              .driver = IN_##libraries == IN_DRIVER,                                                   \
+                              .per_thread = is_per_thread,                                                             \
+                              .cuda_12 = IN_##libraries == IN_RUNTIME_12});                                            \
     }
 
 #define IF_PER_THREAD_none(then, otherwise) otherwise
@@ -35,11 +39,11 @@ __attribute__((noinline, no_sanitize("undefined"))) static unsigned forward(PARA
 #define CALL(name, libraries, form, since)                                                                             \
     static unsigned fallback_##name(void) { return api_unimplemented(#name, SITE); }                                   \
     unsigned name(void) __attribute__((weak, alias("fallback_" #name)));                                               \
-    IF_PER_THREAD_##form(FORWARDER(per_thread_##libraries##_##name, #name, name, IN_##libraries == IN_DRIVER, true), )
+    IF_PER_THREAD_##form(FORWARDER(per_thread_##libraries##_##name, #name, name, libraries, true), )
 #define SAME(name, libraries, form, since, target)                                                                     \
     unsigned target(void); /* NOLINT(readability-redundant-declaration) */                                             \
-    FORWARDER(plain_##libraries##_##name, #name, target, IN_##libraries == IN_DRIVER, false)                           \
-    IF_PER_THREAD_##form(FORWARDER(per_thread_##libraries##_##name, #name, target, IN_##libraries == IN_DRIVER, true), )
+    FORWARDER(plain_##libraries##_##name, #name, target, libraries, false)                                             \
+    IF_PER_THREAD_##form(FORWARDER(per_thread_##libraries##_##name, #name, target, libraries, true), )
 #include "api/calls.def"
 
 const Entry entries[] = {

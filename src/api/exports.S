@@ -11,18 +11,9 @@
     .type \name, %function
     .p2align 4
 \name:
-#if defined(__x86_64__)
     endbr64
     mov heddle_entry_points@GOTPCREL(%rip), %r11
     jmp *\offset(%r11)
-#elif defined(__aarch64__)
-    adrp x16, :got:heddle_entry_points
-    ldr x16, [x16, :got_lo12:heddle_entry_points]
-    ldr x16, [x16, \offset]
-    br x16
-#else
-#error "heddle runs on x86-64 and AArch64"
-#endif
     .size \name, . - \name
 .endm
 

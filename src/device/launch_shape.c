@@ -1,9 +1,7 @@
 #include "device/launch_shape.h"
 
-#include "check/check.h"
 #include "device/attributes.h"
-
-#include <stdarg.h>
+#include "device/reason.h"
 
 typedef struct {
     Call call;
@@ -12,14 +10,15 @@ typedef struct {
 } Attempt;
 
 static PRINTF_LIKE(3, 4) cudaError_t refuse_shape(const Attempt *attempt, cudaError_t error, const char *format, ...) {
-    char reason[256];
-    va_list args;
-    va_start(args, format);
-    vsnprintf(reason, sizeof reason, format, args);
-    va_end(args);
-    explain_refused_launch((Refusal){attempt->call, error_name(attempt->call, error), reason},
-                           attempt->demands->kernel->ptx->name, attempt->request->blocks, attempt->request->threads);
+    FORMAT_REASON(reason, format);
+    explain_refused_launch(refusal_of(attempt->call, error, reason), attempt->demands->kernel->ptx->name,
+                           attempt->request->blocks, attempt->request->threads);
     return error;
+}
+
+/* For a shape that no kernel could have. */
+static cudaError_t impossible(const Attempt *attempt) {
+    return attempt->call.cuda_12 ? cudaErrorInvalidConfiguration : cudaErrorInvalidValue;
 }
 
 static cudaError_t check_extent(const Attempt *attempt, const char *what, Dim3 extent, CUdevice_attribute first_limit) {
@@ -27,8 +26,8 @@ static cudaError_t check_extent(const Attempt *attempt, const char *what, Dim3 e
     for (unsigned axis = 0; axis < COUNT_OF(sizes); axis++) {
         unsigned limit = (unsigned)device_attribute(0, first_limit + axis);
         if (!sizes[axis] || sizes[axis] > limit)
-            return refuse_shape(attempt, cudaErrorInvalidValue, "the %s's %c size is %u, but must be from 1 to %u",
-                                what, "xyz"[axis], sizes[axis], limit);
+            return refuse_shape(attempt, impossible(attempt), "the %s's %c size is %u, but must be from 1 to %u", what,
+                                "xyz"[axis], sizes[axis], limit);
     }
     return cudaSuccess;
 }
@@ -37,7 +36,7 @@ static cudaError_t check_threads(const Attempt *attempt) {
     Dim3 threads = attempt->request->threads, required = attempt->demands->kernel->ptx->required_threads;
     uintmax_t count = dim3_volume(threads);
     if (count > MAX_BLOCK_THREADS)
-        return refuse_shape(attempt, cudaErrorInvalidValue, "a block has %ju threads, but the limit is %d", count,
+        return refuse_shape(attempt, impossible(attempt), "a block has %ju threads, but the limit is %d", count,
                             MAX_BLOCK_THREADS);
     if (required.x && memcmp(&threads, &required, sizeof threads) != 0)
         return refuse_shape(attempt, cudaErrorInvalidValue, "the kernel requires blocks of %u x %u x %u threads",

@@ -270,6 +270,11 @@ static void cuda12() {
     EXPECT(!callIn(old, "cudaMemPrefetchAsync", managed, size_t(4), cudaCpuDeviceId, nullptr));
     CK(cudaMemRangeGetAttribute(&version, 4, cudaMemRangeAttributeLastPrefetchLocation, managed, 4));
     EXPECT(version == cudaCpuDeviceId);
+    void *args[] = {&managed, &version};
+    EXPECT(callIn(old, "cudaLaunchKernel", append, dim3(1), dim3(1025), args, size_t(0), nullptr) ==
+           cudaErrorInvalidConfiguration);
+    EXPECT(callIn(old, "cudaLaunchKernel", append, dim3(1), dim3(1), args, size_t(1) << 20, nullptr) ==
+           cudaErrorInvalidValue);
     append<<<1, 1>>>(managed, 7);
     EXPECT(!callIn(old, "cudaThreadSynchronize") && *managed == 7);
 }
