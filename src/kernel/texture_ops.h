@@ -6,8 +6,8 @@
  *   texture_gather  tld4          coordinates [layer] [offsets] [depth]           4
  *   texture_query   txq           [level]                                         1
  *   surface_load    suld.b        coordinates [layer]                             the words
- *   surface_store   sust.b        coordinates [layer] the words
- *   surface_reduce  sured.b       coordinates [layer] the words
+ *   surface_store   sust          coordinates [layer] the words
+ *   surface_reduce  sured         coordinates [layer] the words
  *   surface_query   suq                                                           1
  *
  * There are geometry_dimensions coordinates, as many offsets, and for LEVEL_GRADIENTS as many of dPdx and then of dPdy.
@@ -48,6 +48,7 @@ typedef union {
         Geometry geometry : 2;
         bool layered : 1;             /* .a1d, .a2d, .acube */
         bool integer_coordinates : 1; /* .s32, in tex */
+        bool float_results : 1;       /* .f32, .f16 or .f16x2, in tex and tld4 */
         LevelMode level : 2;          /* LEVEL_GIVEN for txq.level too */
         bool has_offsets : 1;
         bool has_depth : 1;
@@ -56,6 +57,7 @@ typedef union {
         Boundary boundary : 2;
         unsigned size : 6;      /* bytes of a surface access: 1 to 32 */
         AtomicOp reduction : 4; /* sured */
+        bool formatted : 1;     /* .p: x counts texels, and each word is a channel to convert */
     };
     uint64_t imm;
 } TextureOp;

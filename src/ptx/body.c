@@ -15,6 +15,9 @@ typedef struct {
 } Parser;
 
 static Operand *parse_operand(Parser *p, bool in_address);
+static Operand *parse_single_operand(Parser *p, bool in_address);
+
+static bool name_ahead(const Lexer *lexer) { return lexer->token.kind == TOKEN_WORD && !lexer_at(lexer, "WARP_SZ"); }
 
 static void count_item(Parser *p) {
     if (++p->reader->items > PTX_MAX_ITEMS)
@@ -50,15 +53,13 @@ static Operand *register_element(Parser *p, Token token, const Declaration *decl
 }
 
 static Operand *register_operand(Parser *p, Token token, const Declaration *declaration, Token suffix) {
-    static const char element_names[] = "xyzwrgba";
     if (declaration->vector == 1) {
         Operand *operand = register_element(p, token, declaration, 0);
         operand->selector = suffix;
         return operand;
     }
     if (suffix.length) {
-        const char *found = suffix.length == 1 ? strchr(element_names, *suffix.at) : NULL;
-        uint32_t element = found ? (uint32_t)(found - element_names) % 4 : UINT32_MAX;
+        uint32_t element = vector_element_named(suffix);
         if (element >= declaration->vector) JOB_INVALID(p->lexer.job, token, "this vector has no such element");
         return register_element(p, token, declaration, element);
     }
@@ -68,36 +69,42 @@ static Operand *register_operand(Parser *p, Token token, const Declaration *decl
     return list;
 }
 
+/* After `[`: (expression | register [+ expression]) ] */
+static void parse_index(Parser *p, Operand *element) {
+    lexer_descend(&p->lexer);
+    if (name_ahead(&p->lexer))
+        element->index = parse_single_operand(p, false);
+    else
+        element->offset = constant_parse_integer(&p->lexer) * array_step(element->symbol);
+    if (element->index && element->index->kind != OPERAND_REGISTER)
+        JOB_INVALID(p->lexer.job, element->index->token, "an index must be a constant or a register");
+    lexer_ascend(&p->lexer);
+    lexer_expect(&p->lexer, "]");
+}
+
 /* symbol [[index]] */
 static Operand *symbol_operand(Parser *p, Token token, Declaration *declaration, bool in_address) {
     Operand *operand = new_operand(p, OPERAND_SYMBOL, token);
     operand->symbol = declaration;
-    if (declaration->type && lexer_accept(&p->lexer, "[")) {
-        operand->offset = constant_parse_integer(&p->lexer) * declaration->vector * (declaration->type->bits / 8U);
-        lexer_expect(&p->lexer, "]");
-    }
-    if (declaration->in_body && !in_address) declaration->address_taken = true;
+    if (declaration->type && lexer_accept(&p->lexer, "[")) parse_index(p, operand);
+    if (declaration->in_body && (!in_address || operand->index)) declaration->address_taken = true;
     return operand;
 }
 
-static Operand *parse_name(Parser *p, bool in_address) {
-    Token token = lexer_take(&p->lexer), stem = token, suffix = {0};
-    if (token_is(token, "_")) return new_operand(p, OPERAND_SINK, token);
-    const char *dot = memchr(token.at, '.', token.length);
-    if (dot) {
-        stem.length = (uint32_t)(dot - token.at);
-        suffix = (Token){dot + 1, token.length - stem.length - 1, TOKEN_WORD};
-    }
-    Declaration *declaration = scope_find(&p->scopes, stem);
-    if (!declaration) declaration = linkage_resolve(p->reader->module->linkage, p->body->function->unit, stem);
-    if (declaration && declaration->storage == STORAGE_REGISTER) return register_operand(p, token, declaration, suffix);
-    if (declaration) return symbol_operand(p, token, declaration, in_address);
+static Operand *undeclared_name(Parser *p, Token token) {
     Operand *operand = new_operand(p, OPERAND_NAME, token);
     VEC_PUSH(p->arena, p->scopes.unresolved, operand);
     return operand;
 }
 
-static bool name_ahead(const Lexer *lexer) { return lexer->token.kind == TOKEN_WORD && !lexer_at(lexer, "WARP_SZ"); }
+static Operand *parse_name(Parser *p, bool in_address) {
+    Token token = lexer_take(&p->lexer), stem = token, suffix = token_cut_suffix(&stem);
+    if (token_is(token, "_")) return new_operand(p, OPERAND_SINK, token);
+    Declaration *declaration = scope_find(&p->scopes, stem);
+    if (!declaration) declaration = linkage_resolve(p->reader->module->linkage, p->body->function->unit, stem);
+    if (declaration && declaration->storage == STORAGE_REGISTER) return register_operand(p, token, declaration, suffix);
+    return declaration ? symbol_operand(p, token, declaration, in_address) : undeclared_name(p, token);
+}
 
 /* operand: {operands} | [operands] | expression | [! | -] name [+ expression] */
 static Operand *parse_single_operand(Parser *p, bool in_address) {
@@ -175,6 +182,27 @@ static void parse_instruction(Parser *p, Token token, const Operand *guard) {
     add_statement(p, (Statement){.token = token, .opcode = opcode, .guard = guard, .operands = operands});
 }
 
+/* target {, target} ; where the target `name<2>` stands for name0 and name1. */
+static OperandList parse_branch_targets(Parser *p) {
+    Lexer *lexer = &p->lexer;
+    OperandList targets = {0};
+    do {
+        Token name = lexer_take_kind(lexer, TOKEN_WORD, "a label");
+        if (!lexer_accept(lexer, "<")) {
+            VEC_PUSH(p->arena, targets, undeclared_name(p, name));
+            continue;
+        }
+        uint64_t count = constant_parse_count(lexer, PTX_MAX_ITEMS, "the number of labels");
+        for (uint64_t i = 0; i < count; i++) {
+            VEC_PUSH(p->arena, targets, undeclared_name(p, name));
+            VEC_LAST(targets)->label_number = (uint32_t)i + 1;
+        }
+        lexer_expect(lexer, ">");
+    } while (lexer_accept(lexer, ","));
+    lexer_expect(lexer, ";");
+    return targets;
+}
+
 /* After `name:`: [.callprototype signature ; | .branchtargets names ; | .calltargets names ;] */
 static void parse_label(Parser *p, Token name) {
     Lexer *lexer = &p->lexer;
@@ -184,9 +212,29 @@ static void parse_label(Parser *p, Token name) {
         label->prototype = ARENA_NEW(p->arena, Signature);
         signature_parse(lexer, label->prototype);
         lexer_skip_past(lexer, ";");
-    } else if (lexer_accept(lexer, ".branchtargets") || lexer_accept(lexer, ".calltargets")) {
+    } else if (lexer_accept(lexer, ".branchtargets")) {
+        label->targets = parse_branch_targets(p);
+    } else if (lexer_accept(lexer, ".calltargets")) {
         label->targets = parse_operands(p, ";");
     }
+}
+
+/* name [= initialiser], which the outline has already made a variable of the module. */
+static void import_variable(Parser *p, const Declaration *prefix) {
+    Declaration *again = declaration_parse_name(&p->lexer, prefix, NULL);
+    Declaration *variable =
+        map_get(&p->body->function->unit->inner_variables, &again->token.at, sizeof again->token.at);
+    if (!variable || variable->storage == STORAGE_TEXTURE)
+        JOB_INVALID(p->lexer.job, again->token, "`%s` cannot be declared here", again->name);
+    scope_import(&p->scopes, variable);
+    if (lexer_accept(&p->lexer, "=")) initializer_skip(&p->lexer);
+}
+
+static void declare_variable(Parser *p, const Declaration *prefix, Token space) {
+    Declaration *declaration = declaration_parse_name(&p->lexer, prefix, NULL);
+    scope_declare(&p->scopes, declaration);
+    if (prefix->storage == STORAGE_PARAM)
+        add_statement(p, (Statement){.kind = STATEMENT_PARAM, .index = declaration->index, .token = space});
 }
 
 /* prefix name {, name} ; */
@@ -194,15 +242,12 @@ static void parse_declarations(Parser *p) {
     Lexer *lexer = &p->lexer;
     Token space = lexer->token;
     Declaration prefix = declaration_parse_prefix(lexer);
-    if (prefix.storage > STORAGE_SHARED)
-        job_fail(lexer->job, PTX_UNIMPLEMENTED, space, "move the declaration out of the function",
-                 "a `%.*s` variable inside a function is not implemented", TOKEN_TEXT(space));
     do {
-        Declaration *declaration = declaration_parse_name(lexer, &prefix, NULL);
         count_item(p);
-        scope_declare(&p->scopes, declaration);
-        if (prefix.storage == STORAGE_PARAM)
-            add_statement(p, (Statement){.kind = STATEMENT_PARAM, .index = declaration->index, .token = space});
+        if (prefix.storage > STORAGE_SHARED)
+            import_variable(p, &prefix);
+        else
+            declare_variable(p, &prefix, space);
     } while (lexer_accept(lexer, ","));
     lexer_expect(lexer, ";");
 }

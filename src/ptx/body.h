@@ -25,11 +25,13 @@ typedef struct {
 
 struct Operand {
     OperandKind kind;
-    bool negated; /* !p, or -a in a video instruction */
+    bool negated;          /* !p, or -a in a video instruction */
+    uint32_t label_number; /* plus one, of a label that `name<count>` stands for */
     Token token;
     Token selector; /* of a video instruction: `b0` in %r1.b0 */
     uint64_t offset;
-    Operand *second; /* p in d|p */
+    Operand *second;      /* p in d|p */
+    const Operand *index; /* the register in symbol[index] */
     union {
         struct {
             uint32_t index;
@@ -66,6 +68,11 @@ typedef struct {
     DeclarationList variables; /* parameters and local variables */
     uint32_t register_count, label_count, location_count;
 } Body;
+
+/* The bytes that one step of `array[index]` covers. */
+static inline uint64_t array_step(const Declaration *array) {
+    return (uint64_t)array->vector * (array->type->bits / 8U);
+}
 
 /* What all the bodies that one job reads have in common. */
 typedef struct {

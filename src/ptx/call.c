@@ -46,11 +46,13 @@ static Inst **inline_call(Translator *t, const Body *body, Inst *const *argument
     Instance *caller = t->instance;
     const Statement *call = t->statement;
     const SourceLoc *loc = t->b.loc;
+    Inst *alloca_used = ir_get(&t->b, t->alloca_area.used);
 
     t->instance = instance_new(t, body);
     formals_write(t, body->signature.params, arguments);
     instance_translate(t, t->instance);
     Inst **results = formals_read(t, body->signature.results);
+    if (t->alloca_area.reserved) ir_set(&t->b, t->alloca_area.used, alloca_used);
 
     t->instance = caller;
     t->statement = call;
@@ -100,13 +102,17 @@ static Inst **perform_call(Translator *t, const Signature *signature, Inst *cons
 void translate_call(Translator *t) {
     const Signature *signature = call_signature(t->job, t->statement);
     OperandList arguments = operand_at(t, CALL_ARGUMENTS)->items, results = operand_at(t, CALL_RESULTS)->items;
-    if (arguments.count != signature->params.count || (results.count && results.count != signature->results.count))
+    /* Variable arguments may be left out. */
+    bool omits_last = arguments.count + 1 == signature->params.count && VEC_LAST(signature->params)->unsized;
+    if (arguments.count + omits_last != signature->params.count ||
+        (results.count && results.count != signature->results.count))
         REFUSE(t, "this call has %zu arguments and %zu results, but the function is declared with %zu and %zu",
                arguments.count, results.count, signature->params.count, signature->results.count);
 
     Inst **words = ARENA_ARRAY(t->job->arena, Inst *, declarations_words(signature->params)), **next = words;
     for (size_t i = 0; i < arguments.count; next += declaration_words(signature->params.items[i++]))
         words_read(t, arguments.items[i], signature->params.items[i], next);
+    if (omits_last) *next = word(t, 0);
     next = perform_call(t, signature, words);
     for (size_t i = 0; i < results.count; next += declaration_words(signature->results.items[i++]))
         words_write(t, results.items[i], signature->results.items[i], next);

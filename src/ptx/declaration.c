@@ -138,6 +138,7 @@ static DeclarationList parse_parameters(Lexer *lexer) {
         if (!lexer_at(lexer, ".param") && !lexer_at(lexer, ".reg")) lexer_unexpected(lexer, "`.param` or `.reg`");
         Declaration prefix = declaration_parse_prefix(lexer);
         Declaration *param = declaration_parse_name(lexer, &prefix, NULL);
+        if (param->unsized) param->size = sizeof(uint32_t);
         declaration_place(param, &size);
         if (size > PTX_MAX_PARAM_SIZE)
             JOB_INVALID(lexer->job, param->token, "the parameters are over the limit of %d bytes", PTX_MAX_PARAM_SIZE);

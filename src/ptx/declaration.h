@@ -28,13 +28,14 @@ typedef struct Declaration {
     uint32_t range;  /* N of %r<N> */
     uint64_t size;
     uint32_t align;
-    bool unsized; /* name[] */
+    bool unsized; /* name[]; such a parameter is passed as the local address of its bytes */
     bool managed;
     bool address_taken;
     bool in_body;
     uint32_t index; /* among its body's registers or variables, or the module's variables */
     PtxFunction *function;
-    const char *missing; /* an undefined name in its initialiser */
+    const PtxFunction *first_target; /* of a table of functions */
+    const char *missing;             /* an undefined name in its initialiser */
 } Declaration;
 
 typedef VEC(Declaration *) DeclarationList;

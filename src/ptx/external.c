@@ -8,7 +8,8 @@ typedef struct {
 } External;
 
 static const External externals[] = {
-    {"vprintf", "w:qq", IR_EFFECT}, {"__assertfail", "-:qqwqq", IR_EFFECT},         {"malloc", "q:q", IR_EFFECT},
+    {"vprintf", "w:qq", IR_EFFECT}, {"__assertfail", "-:qqwqq", IR_EFFECT},
+    {"malloc", "q:q", IR_EFFECT},   {"__cuda_syscall_aligned_malloc", "q:qq", IR_EFFECT},
     {"free", "-:q", IR_EFFECT},     {"cudaGraphSetConditional", "-:qw", IR_EFFECT},
 #define MATH(name, ...) {"__nv_" #name, NULL, IR_PURE},
 #include "kernel/math_routines.def"

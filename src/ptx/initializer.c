@@ -30,7 +30,8 @@ static uint64_t parse_value(Reader *reader, uint64_t offset, unsigned first_byte
         return constant_bits(constant_parse(lexer), reader->variable->type) >> 8 * first_byte &
                UINT64_MAX >> (64 - 8 * size);
 
-    AddressUse use = {lexer_take(lexer), {.offset = offset, .first_byte = (uint8_t)first_byte, .size = (uint8_t)size}};
+    AddressUse use = {.name = lexer_take(lexer),
+                      .relocation = {.offset = offset, .first_byte = (uint8_t)first_byte, .size = (uint8_t)size}};
     if (token_is(use.name, "generic") && lexer_accept(lexer, "(")) {
         use.name = lexer_take_kind(lexer, TOKEN_WORD, "a variable");
         lexer_expect(lexer, ")");
@@ -85,4 +86,9 @@ Initializer initializer_parse(Lexer *lexer, Declaration *variable, const Shape *
     variable->size = parse_item(&reader, 0, 0);
     variable->unsized = false;
     return reader.result;
+}
+
+void initializer_skip(Lexer *lexer) {
+    if (lexer_at(lexer, "{")) lexer_skip_block(lexer);
+    while (lexer->token.kind != TOKEN_END && !lexer_at(lexer, ",") && !lexer_at(lexer, ";")) lexer_take(lexer);
 }

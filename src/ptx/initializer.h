@@ -7,6 +7,7 @@
 typedef struct {
     Token name;
     PtxRelocation relocation;
+    Declaration *inner; /* what the name means, if the same body declares it */
 } AddressUse;
 
 typedef struct {
@@ -17,3 +18,4 @@ typedef struct {
 
 /* Reads what follows `=`, and gives an unsized array its size. */
 Initializer initializer_parse(Lexer *lexer, Declaration *variable, const Shape *shape);
+void initializer_skip(Lexer *lexer);

@@ -23,13 +23,18 @@ uint32_t frame_reserve(Translator *t, const Declaration *variable) {
     return offset;
 }
 
+uint32_t frame_reserve_words(Translator *t, const Declaration *param) {
+    Declaration in_words = *param;
+    in_words.size = align_up(param->size, sizeof(uint32_t));
+    return frame_reserve(t, &in_words);
+}
+
 static Home make_home(Translator *t, Instance *instance, const Declaration *variable) {
     if (variable->storage == STORAGE_LOCAL) return (Home){HOME_FRAME, frame_reserve(t, variable)};
-    if (variable->address_taken) {
-        Declaration in_words = *variable;
-        in_words.size = align_up(variable->size, sizeof(uint32_t));
+    instance->has_params_in_frame |= variable->unsized;
+    if (variable->address_taken && !variable->unsized) {
         instance->has_params_in_frame = true;
-        return (Home){HOME_FRAME, frame_reserve(t, &in_words)};
+        return (Home){HOME_FRAME, frame_reserve_words(t, variable)};
     }
     Home home = {HOME_WORDS, (uint32_t)t->b.fn->variables.count};
     for (uint32_t i = 0; i < declaration_words(variable); i++) ir_variable(t->b.fn, TY_B32);
@@ -115,6 +120,11 @@ static void check_instruction(Translator *t) {
     if (operand_count(t) < code->min_operands || operand_count(t) > code->max_operands)
         REFUSE(t, "`%s` takes %s%s", code->instruction->name, code->max_operands ? "the operands " : "no operands",
                code->instruction->operands);
+    VEC_FOR_EACH(operand, t->statement->operands) {
+        bool is_predicate = (*operand)->kind == OPERAND_REGISTER && (*operand)->reg.type->kind == KIND_PRED;
+        if ((*operand)->negated && !is_predicate && code->instruction->translate != translate_video_multiply_add)
+            JOB_INVALID(t->job, (*operand)->token, "`%s` cannot negate this operand", code->instruction->name);
+    }
 }
 
 static void translate_instruction(Translator *t) {

@@ -1,6 +1,5 @@
 #include "ptx/lexer.h"
 
-static bool is_letter(char c) { return (c | ' ') >= 'a' && (c | ' ') <= 'z'; }
 static bool is_name_character(char c) { return is_letter(c) || is_decimal_digit(c) || c == '_' || c == '$'; }
 
 static char peek(const Lexer *lexer, const char *at, size_t ahead) {
@@ -92,6 +91,19 @@ static Token scan(const Lexer *lexer, const char *from) {
     if (c == '.') return token_between(TOKEN_DIRECTIVE, at, name_end(lexer, at, false));
     if (c == '"') return token_between(TOKEN_STRING, at, string_end(lexer, at));
     return token_between(TOKEN_PUNCTUATION, at, punctuation_end(lexer, at));
+}
+
+Token token_cut_suffix(Token *word) {
+    const char *dot = memchr(word->at, '.', word->length), *end = word->at + word->length;
+    if (!dot) return (Token){0};
+    *word = token_between(word->kind, word->at, dot);
+    return token_between(TOKEN_WORD, dot + 1, end);
+}
+
+uint32_t vector_element_named(Token suffix) {
+    static const char names[] = "xyzwrgba";
+    const char *found = suffix.length == 1 ? strchr(names, *suffix.at) : NULL;
+    return found ? (uint32_t)(found - names) % 4 : UINT32_MAX;
 }
 
 Lexer lexer_start(Job *job, const Unit *unit, const char *at) {

@@ -31,6 +31,7 @@ typedef struct {
     uint32_t version, target;
     Map symbols;                     /* name -> Declaration */
     Map files;                       /* number -> path */
+    Map inner_variables;             /* where a body names a `.global` or `.const` of its own -> Declaration */
     VEC(const char *) debug_strings; /* where each .debug_str section's contents start */
 } Unit;
 
@@ -72,6 +73,11 @@ static inline bool token_is(Token token, const char *text) {
     return token.length == strlen(text) && memcmp(token.at, text, token.length) == 0;
 }
 
+/* Cuts a word such as `%tid.x` at its first dot, and returns what follows, if anything. */
+Token token_cut_suffix(Token *word);
+/* 0 to 3 for x to w, or for r to a. Otherwise UINT32_MAX. */
+uint32_t vector_element_named(Token suffix);
+
 static inline bool lexer_at(const Lexer *lexer, const char *text) { return token_is(lexer->token, text); }
 
 static inline bool lexer_accept(Lexer *lexer, const char *text) {
@@ -80,4 +86,5 @@ static inline bool lexer_accept(Lexer *lexer, const char *text) {
     return true;
 }
 
+static inline bool is_letter(char c) { return (c | ' ') >= 'a' && (c | ' ') <= 'z'; }
 static inline bool is_decimal_digit(char c) { return c >= '0' && c <= '9'; }

@@ -26,6 +26,10 @@ static bool won(const PtxLinkage *linkage, const Unit *unit, const Declaration *
     return linkage_resolve(linkage, unit, declaration->token) == declaration;
 }
 
+static bool variable_won(const PtxLinkage *linkage, const VariableDefinition *definition) {
+    return definition->is_inner || won(linkage, definition->unit, definition->declaration);
+}
+
 static void list_kernels(Arena *arena, PtxModule *module) {
     PtxLinkage *linkage = module->linkage;
     module->kernels.items = ARENA_ARRAY(arena, PtxKernel, linkage->kernel_definitions.count);
@@ -42,8 +46,8 @@ static void list_variable(Arena *arena, PtxModule *module, const VariableDefinit
     const char *name = declaration->name;
     const Declaration *exported = map_get(&module->linkage->exported, name, strlen(name));
     declaration->index = (uint32_t)module->variables.count++;
-    if (exported != declaration && ((exported && is_defined(exported)) || ptx_find_variable(module, name)))
-        name = arena_format(arena, "%s.%u", name, declaration->index);
+    bool is_taken = exported != declaration && ((exported && is_defined(exported)) || ptx_find_variable(module, name));
+    if (is_taken || definition->is_inner) name = arena_format(arena, "%s.%u", name, declaration->index);
     VEC_LAST(module->variables) = (PtxVariable){
         .name = name,
         .size = declaration->size,
@@ -60,13 +64,14 @@ static void resolve_addresses(Job *job, PtxModule *module, const VariableDefinit
     Declaration *variable = definition->declaration;
     job->unit = definition->unit;
     VEC_FOR_EACH(use, definition->initializer.addresses) {
-        Declaration *target = linkage_resolve(module->linkage, definition->unit, use->name);
+        Declaration *target = use->inner ? use->inner : linkage_resolve(module->linkage, definition->unit, use->name);
         PtxRelocation relocation = use->relocation;
         if (!target) JOB_INVALID(job, use->name, "`%.*s` is not declared", TOKEN_TEXT(use->name));
         if (target->function) {
             uint64_t bits = (target->function->address + (uint64_t)relocation.addend) >> 8 * relocation.first_byte;
             memcpy(definition->initializer.bytes + relocation.offset, &bits, relocation.size);
             target->address_taken = true;
+            if (!variable->first_target) variable->first_target = target->function;
         } else if (target->storage != STORAGE_GLOBAL && target->storage != STORAGE_CONST) {
             JOB_INVALID(job, use->name, "an initialiser cannot hold the address of `%s`", target->name);
         } else if (!is_defined(target)) {
@@ -83,9 +88,9 @@ void linkage_finish(Job *job, PtxModule *module) {
     list_kernels(job->arena, module);
     module->variables.items = ARENA_ARRAY(job->arena, PtxVariable, linkage->variable_definitions.count);
     VEC_FOR_EACH(definition, linkage->variable_definitions)
-        if (won(linkage, definition->unit, definition->declaration)) list_variable(job->arena, module, definition);
+        if (variable_won(linkage, definition)) list_variable(job->arena, module, definition);
     VEC_FOR_EACH(definition, linkage->variable_definitions)
-        if (won(linkage, definition->unit, definition->declaration)) resolve_addresses(job, module, definition);
+        if (variable_won(linkage, definition)) resolve_addresses(job, module, definition);
 }
 
 const PtxKernel *ptx_find_kernel(const PtxModule *module, const char *name) {

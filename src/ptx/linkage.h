@@ -7,6 +7,7 @@ typedef struct {
     Declaration *declaration;
     const Unit *unit;
     Initializer initializer;
+    bool is_inner; /* declared inside a function */
 } VariableDefinition;
 
 typedef struct PtxLinkage {

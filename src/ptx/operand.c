@@ -60,11 +60,15 @@ static Inst *variable_address(Translator *t, const Operand *operand) {
 
 static Inst *home_address(Translator *t, const Operand *operand, Space *space) {
     Home home = t->instance->homes[operand->symbol->index];
+    if (operand->symbol->unsized && home.kind == HOME_WORDS) {
+        *space = SPACE_LOCAL;
+        return param_read(t, operand->symbol, 0, TY_B32);
+    }
     if (home.kind == HOME_WORDS)
         JOB_INVALID(t->job, operand->token, "only ld.param and st.param can reach `%s`", operand->symbol->name);
     *space = home.kind == HOME_FRAME ? SPACE_LOCAL : SPACE_PARAM;
     if (home.kind == HOME_KERNEL_PARAM) return word(t, home.start);
-    return binary_imm(t, OP_ADD, ir_leaf(&t->b, OP_FRAME, TY_B32, 0), home.start);
+    return frame_address(t, home.start);
 }
 
 static Inst *symbol_start(Translator *t, const Operand *operand, Space *space) {
@@ -90,7 +94,11 @@ static Inst *add_offset(Translator *t, Inst *value, const Operand *operand) {
 }
 
 Inst *symbol_address(Translator *t, const Operand *symbol, Space *space) {
-    return add_offset(t, symbol_start(t, symbol, space), symbol);
+    Inst *address = add_offset(t, symbol_start(t, symbol, space), symbol);
+    if (!symbol->index) return address;
+    Inst *index = operand_read(t, symbol->index, symbol->index->reg.type);
+    index = extend(t, address->type, index, is_signed(symbol->index->reg.type));
+    return binary(t, OP_ADD, address, binary_imm(t, OP_MUL, index, array_step(symbol->symbol)));
 }
 
 static Inst *read_register(Translator *t, const Operand *operand, Type type) {
@@ -102,7 +110,7 @@ static Inst *read_name(Translator *t, const Operand *operand, Type type) {
     Space space = SPACE_GENERIC;
     bool is_symbol = operand->kind == OPERAND_SYMBOL;
     Inst *value =
-        is_symbol ? symbol_address(t, operand, &space) : add_offset(t, special_register(t, operand->token), operand);
+        is_symbol ? symbol_address(t, operand, &space) : add_offset(t, special_register(t, operand->token, 0), operand);
     if (type == TY_PRED) JOB_INVALID(t->job, operand->token, "a predicate is needed here");
     if (space == SPACE_GLOBAL && type != TY_B64 && !operand->symbol->function)
         job_fail(t->job, PTX_UNIMPLEMENTED, operand->token, "build for 64-bit addresses",

@@ -11,6 +11,7 @@ typedef struct {
     Arena *arena;
     Unit *unit;
     PtxLinkage *linkage;
+    Map *inner_names; /* of the variables of the body in hand; NULL at the top level */
 } Outliner;
 
 static uint32_t parse_u32(Lexer *lexer) { return (uint32_t)constant_parse_count(lexer, UINT32_MAX, "this number"); }
@@ -112,6 +113,70 @@ static void add_kernel(Outliner *o, PtxKernel kernel) {
     VEC_PUSH(o->arena, o->linkage->kernel_definitions, kernel);
 }
 
+static void declare_inner(Outliner *o, VariableDefinition *definition) {
+    Token name = definition->declaration->token;
+    *map_slot(o->arena, &o->unit->inner_variables, &name.at, sizeof name.at) = definition->declaration;
+    *map_slot(o->arena, o->inner_names, name.at, name.length) = definition->declaration;
+    VEC_FOR_EACH(use, definition->initializer.addresses)
+        use->inner = map_get(o->inner_names, use->name.at, use->name.length);
+    definition->is_inner = true;
+}
+
+/* prefix name [= initialiser] {, name [= initialiser]} ; */
+static void parse_variables(Outliner *o, Linkage linkage) {
+    Lexer *lexer = &o->lexer;
+    if (lexer_at(lexer, ".reg") || lexer_at(lexer, ".param") || lexer_at(lexer, ".local"))
+        JOB_INVALID(lexer->job, lexer->token, "`%.*s` is allowed only in a function", TOKEN_TEXT(lexer->token));
+    Declaration prefix = declaration_parse_prefix(lexer);
+    prefix.linkage = linkage;
+    bool has_data = (prefix.storage == STORAGE_GLOBAL || prefix.storage == STORAGE_CONST) && linkage != LINKAGE_EXTERN;
+    do {
+        Shape shape;
+        VariableDefinition definition = {.declaration = declaration_parse_name(lexer, &prefix, &shape),
+                                         .unit = o->unit};
+        if (has_data && lexer_accept(lexer, "="))
+            definition.initializer = initializer_parse(lexer, definition.declaration, &shape);
+        if (prefix.storage == STORAGE_TEXTURE && lexer_accept(lexer, "=")) lexer_skip_block(lexer);
+        if (o->inner_names)
+            declare_inner(o, &definition);
+        else
+            linkage_declare(lexer->job, o->linkage, o->unit, definition.declaration->token, definition.declaration);
+        if (has_data) VEC_PUSH(o->arena, o->linkage->variable_definitions, definition);
+    } while (lexer_accept(lexer, ","));
+    lexer_expect(lexer, ";");
+}
+
+/* Whether `.gl` or `.co` follows the first character, as a directive and not as part of an opcode. */
+static bool precedes_data_space(const char *at) {
+    return !is_letter(at[0]) & (at[1] == '.') & (((at[2] == 'g') & (at[3] == 'l')) | ((at[2] == 'c') & (at[3] == 'o')));
+}
+
+/* Hardly any body does, so this is written for the vectoriser. */
+static bool may_declare_data(const char *at, const char *end) {
+    enum { CHUNK = 64, LOOK_AHEAD = 3 };
+    char found = 0;
+    for (; end - at >= CHUNK + LOOK_AHEAD; at += CHUNK)
+        for (unsigned i = 0; i < CHUNK; i++) found |= precedes_data_space(at + i);
+    for (; end - at > LOOK_AHEAD; at++) found |= precedes_data_space(at);
+    return found;
+}
+
+/* A `.global` or `.const` variable belongs to the module, even if only one function can name it. */
+static void parse_inner_variables(const Outliner *outer, const char *body, const char *end) {
+    Outliner o = *outer;
+    o.lexer = lexer_start(outer->lexer.job, o.unit, body);
+    o.inner_names = &(Map){0};
+    for (bool starts_statement = false; o.lexer.token.at < end;) {
+        if (starts_statement && (lexer_at(&o.lexer, ".global") || lexer_at(&o.lexer, ".const"))) {
+            parse_variables(&o, LINKAGE_PRIVATE);
+            continue;
+        }
+        /* `.loc` ends in a number. */
+        Token token = lexer_take(&o.lexer);
+        starts_statement = token.kind == TOKEN_NUMBER || token.kind == TOKEN_PUNCTUATION;
+    }
+}
+
 /* (.entry | .func) signature tuning ({ body } | ;) */
 static void parse_function(Outliner *o, Linkage linkage) {
     Lexer *lexer = &o->lexer;
@@ -138,29 +203,10 @@ static void parse_function(Outliner *o, Linkage linkage) {
         function->body = lexer->token.at;
         lexer_skip_block(lexer);
         if (function->is_kernel) add_kernel(o, kernel);
+        if (may_declare_data(function->body, lexer->token.at))
+            parse_inner_variables(o, function->body, lexer->token.at);
     }
     linkage_declare(lexer->job, o->linkage, o->unit, name, function->declaration);
-}
-
-/* prefix name [= initialiser] {, name [= initialiser]} ; */
-static void parse_variables(Outliner *o, Linkage linkage) {
-    Lexer *lexer = &o->lexer;
-    if (lexer_at(lexer, ".reg") || lexer_at(lexer, ".param") || lexer_at(lexer, ".local"))
-        JOB_INVALID(lexer->job, lexer->token, "`%.*s` is allowed only in a function", TOKEN_TEXT(lexer->token));
-    Declaration prefix = declaration_parse_prefix(lexer);
-    prefix.linkage = linkage;
-    bool has_data = (prefix.storage == STORAGE_GLOBAL || prefix.storage == STORAGE_CONST) && linkage != LINKAGE_EXTERN;
-    do {
-        Shape shape;
-        VariableDefinition definition = {.declaration = declaration_parse_name(lexer, &prefix, &shape),
-                                         .unit = o->unit};
-        if (has_data && lexer_accept(lexer, "="))
-            definition.initializer = initializer_parse(lexer, definition.declaration, &shape);
-        if (prefix.storage == STORAGE_TEXTURE && lexer_accept(lexer, "=")) lexer_skip_block(lexer);
-        if (has_data) VEC_PUSH(o->arena, o->linkage->variable_definitions, definition);
-        linkage_declare(lexer->job, o->linkage, o->unit, definition.declaration->token, definition.declaration);
-    } while (lexer_accept(lexer, ","));
-    lexer_expect(lexer, ";");
 }
 
 static Linkage parse_linkage(Lexer *lexer) {
@@ -209,7 +255,7 @@ static void outline_text(Job *job, PtxLinkage *linkage, const PtxText *text) {
     if (size > PTX_MAX_TEXT_SIZE)
         JOB_INVALID(job, (Token){.at = unit->start}, "the text is over the limit of %d bytes", PTX_MAX_TEXT_SIZE);
 
-    Outliner o = {lexer_start(job, unit, unit->start), job->arena, unit, linkage};
+    Outliner o = {lexer_start(job, unit, unit->start), job->arena, unit, linkage, NULL};
     lexer_expect(&o.lexer, ".version");
     unit->version = (uint32_t)lround(10 * fmin(constant_real(constant_parse_number(&o.lexer)), UINT16_MAX));
     while (o.lexer.token.kind != TOKEN_END) parse_top_level(&o);

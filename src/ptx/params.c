@@ -4,8 +4,7 @@
 enum { WORD_SIZE = sizeof(uint32_t) };
 
 static Place frame_place(Translator *t, Home home) {
-    return (Place){.space = SPACE_LOCAL,
-                   .address = binary_imm(t, OP_ADD, ir_leaf(&t->b, OP_FRAME, TY_B32, 0), home.start)};
+    return (Place){.space = SPACE_LOCAL, .address = frame_address(t, home.start)};
 }
 
 /* The largest piece of a value at that offset that stays in one word. */
@@ -46,25 +45,46 @@ void param_write(Translator *t, const Declaration *param, uint32_t offset, Inst 
         write_piece(t, t->instance->homes[param->index], offset + i * type_size(piece), piece_of(t, value, piece, i));
 }
 
+/* NULL if the value is passed in registers, or is a constant. */
 static const Declaration *passed_param(Translator *t, const Operand *operand, const Declaration *formal) {
     if (operand->kind != OPERAND_SYMBOL || operand->symbol->storage != STORAGE_PARAM) {
-        if (formal->size != MAX(formal->type->bits / 8U, 1))
-            JOB_INVALID(t->job, operand->token, "an array or vector must be passed in a `.param` variable");
+        bool fills_words = formal->vector == 1 || formal->type->bits >= 32;
+        if (formal->unsized || formal->size != MAX(array_step(formal), 1) || !fills_words)
+            JOB_INVALID(t->job, operand->token,
+                        "an array, or a vector of narrow values, must be passed in a `.param` variable");
         return NULL;
     }
     if (t->instance->homes[operand->symbol->index].kind == HOME_KERNEL_PARAM)
         JOB_INVALID(t->job, operand->token, "a kernel's parameter must be loaded before it is passed on");
-    if (declaration_words(operand->symbol) != declaration_words(formal))
+    if (!formal->unsized && declaration_words(operand->symbol) != declaration_words(formal))
         JOB_INVALID(t->job, operand->token, "`%s` has %u bytes, but the function is declared with %u",
                     operand->symbol->name, (unsigned)operand->symbol->size, (unsigned)formal->size);
     return operand->symbol;
 }
 
+static const Operand *vector_element(Translator *t, const Operand *operand, const Declaration *formal, uint32_t index) {
+    return formal->vector == 1 ? operand : operand_item(t, operand, index, formal->vector);
+}
+
+/* The variable arguments of a call go to the frame. Returns their address. */
+static Inst *copy_to_frame(Translator *t, const Declaration *param) {
+    Home copy = {HOME_FRAME, frame_reserve_words(t, param)};
+    for (uint32_t offset = 0; offset < param->size; offset += WORD_SIZE)
+        write_piece(t, copy, offset, param_read(t, param, offset, TY_B32));
+    return frame_address(t, copy.start);
+}
+
 void words_read(Translator *t, const Operand *operand, const Declaration *formal, Inst **words) {
     const Declaration *param = passed_param(t, operand, formal);
-    Inst *value = param ? NULL : operand_read(t, operand, formal->type);
-    for (uint32_t i = 0; i < declaration_words(formal); i++)
-        words[i] = param ? param_read(t, param, i * WORD_SIZE, TY_B32) : piece_of(t, value, TY_B32, i);
+    if (formal->unsized) {
+        *words = copy_to_frame(t, param);
+        return;
+    }
+    uint32_t count = declaration_words(formal), each = count / formal->vector;
+    for (uint32_t i = 0; i < count; i++)
+        words[i] = param ? param_read(t, param, i * WORD_SIZE, TY_B32)
+                         : piece_of(t, operand_read(t, vector_element(t, operand, formal, i / each), formal->type),
+                                    TY_B32, i % each);
 }
 
 void words_write(Translator *t, const Operand *operand, const Declaration *formal, Inst *const *words) {
@@ -73,23 +93,33 @@ void words_write(Translator *t, const Operand *operand, const Declaration *forma
         for (uint32_t i = 0; i < declaration_words(formal); i++) param_write(t, param, i * WORD_SIZE, words[i]);
         return;
     }
-    Inst *value = pieces_join(t, words, declaration_words(formal));
     Type type = container(formal->type);
-    operand_write(t, operand, type == TY_PRED ? binary_imm(t, OP_NE, value, 0) : resize(t, type, value),
-                  is_signed(formal->type));
+    for (uint32_t i = 0, each = declaration_words(formal) / formal->vector; i < formal->vector; i++) {
+        Inst *value = pieces_join(t, words + i * each, each);
+        operand_write(t, vector_element(t, operand, formal, i),
+                      type == TY_PRED ? binary_imm(t, OP_NE, value, 0) : resize(t, type, value),
+                      is_signed(formal->type));
+    }
 }
 
-static Operand formal_operand(const Declaration *formal) {
-    if (formal->storage == STORAGE_PARAM)
-        return (Operand){.kind = OPERAND_SYMBOL, .token = formal->token, .symbol = formal};
-    return (Operand){.kind = OPERAND_REGISTER, .token = formal->token, .reg = {formal->index, formal->type}};
+static const Operand *formal_operand(Translator *t, const Declaration *formal) {
+    Operand *operand = ARENA_NEW(t->job->arena, Operand);
+    if (formal->storage == STORAGE_PARAM) {
+        *operand = (Operand){.kind = OPERAND_SYMBOL, .token = formal->token, .symbol = formal};
+        return operand;
+    }
+    *operand = (Operand){.kind = OPERAND_LIST, .token = formal->token};
+    for (uint32_t i = 0; i < formal->vector; i++) {
+        Operand element = {.kind = OPERAND_REGISTER, .token = formal->token, .reg = {formal->index + i, formal->type}};
+        VEC_PUSH(t->job->arena, operand->items, arena_copy(t->job->arena, &element, sizeof element));
+    }
+    return formal->vector == 1 ? operand->items.items[0] : operand;
 }
 
 Inst **formals_read(Translator *t, DeclarationList formals) {
     Inst **words = ARENA_ARRAY(t->job->arena, Inst *, declarations_words(formals)), **next = words;
     VEC_FOR_EACH(formal, formals) {
-        Operand operand = formal_operand(*formal);
-        words_read(t, &operand, *formal, next);
+        words_read(t, formal_operand(t, *formal), *formal, next);
         next += declaration_words(*formal);
     }
     return words;
@@ -97,8 +127,7 @@ Inst **formals_read(Translator *t, DeclarationList formals) {
 
 void formals_write(Translator *t, DeclarationList formals, Inst *const *words) {
     VEC_FOR_EACH(formal, formals) {
-        Operand operand = formal_operand(*formal);
-        words_write(t, &operand, *formal, words);
+        words_write(t, formal_operand(t, *formal), *formal, words);
         words += declaration_words(*formal);
     }
 }

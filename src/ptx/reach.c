@@ -73,7 +73,8 @@ const Signature *call_signature(Job *job, const Statement *call) {
         const Operand *first = last->label->targets.count ? last->label->targets.items[0] : last;
         if (first->kind == OPERAND_SYMBOL && first->symbol->function) return &first->symbol->function->signature;
     }
-    JOB_INVALID(job, call->token, "an indirect call needs a `.callprototype` or `.calltargets`");
+    if (last->kind == OPERAND_SYMBOL && last->symbol->first_target) return &last->symbol->first_target->signature;
+    JOB_INVALID(job, call->token, "an indirect call needs a `.callprototype`, `.calltargets` or a table of functions");
 }
 
 static void visit_call(Reach *reach, Callee *caller, const Statement *call) {

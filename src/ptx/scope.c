@@ -1,6 +1,8 @@
 #include "ptx/scope.h"
 
-enum { MAX_RANGE_DIGITS = 10 };
+#include <stdio.h>
+
+enum { MAX_RANGE_DIGITS = 10, MAX_NUMBERED_LABEL = 1024 };
 
 struct Binding {
     Map *map;
@@ -27,11 +29,20 @@ size_t scope_enter(Scopes *scopes) {
     return scopes->unresolved.count;
 }
 
+static const Binding *label_named(Scopes *scopes, const Operand *operand) {
+    Token name = operand->token;
+    if (!operand->label_number) return map_get(&scopes->labels, name.at, name.length);
+    char numbered[MAX_NUMBERED_LABEL];
+    size_t length = (size_t)snprintf(numbered, sizeof numbered, "%.*s%u", (int)MIN(name.length, sizeof numbered),
+                                     name.at, operand->label_number - 1);
+    return length < sizeof numbered ? map_get(&scopes->labels, numbered, length) : NULL;
+}
+
 static void resolve_labels(Scopes *scopes, size_t first) {
     size_t kept = first;
     for (size_t i = first; i < scopes->unresolved.count; i++) {
         Operand *operand = scopes->unresolved.items[i];
-        const Binding *binding = map_get(&scopes->labels, operand->token.at, operand->token.length);
+        const Binding *binding = label_named(scopes, operand);
         if (binding && binding->depth == scopes->depth)
             operand->label = binding->meaning;
         else
@@ -64,6 +75,10 @@ static void assign_index(Scopes *scopes, Declaration *declaration) {
 void scope_declare(Scopes *scopes, Declaration *declaration) {
     assign_index(scopes, declaration);
     bind(scopes, declaration->range ? &scopes->ranges : &scopes->names, declaration->token, declaration);
+}
+
+void scope_import(Scopes *scopes, Declaration *declaration) {
+    bind(scopes, &scopes->names, declaration->token, declaration);
 }
 
 Label *scope_define_label(Scopes *scopes, Token name) {

@@ -18,6 +18,8 @@ typedef struct {
 size_t scope_enter(Scopes *scopes);
 void scope_leave(Scopes *scopes, size_t mark);
 void scope_declare(Scopes *scopes, Declaration *declaration);
+/* For a variable of the module that only this scope can name. */
+void scope_import(Scopes *scopes, Declaration *declaration);
 Label *scope_define_label(Scopes *scopes, Token name);
 /* NULL if the body does not declare it. */
 Declaration *scope_find(Scopes *scopes, Token name);

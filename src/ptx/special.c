@@ -9,6 +9,10 @@ typedef Inst *Reader(Translator *t, uint64_t argument);
 static Inst *read_special(Translator *t, uint64_t which) { return special(t, (Special)which); }
 static Inst *read_fixed(Translator *t, uint64_t value) { return constant(t, TY_B64, value); }
 
+static Inst *read_grid_number(Translator *t, uint64_t imm) {
+    return ir_result(&t->b, TY_B64, ir_routine(&t->b, "grid_number", IR_PURE, imm, 0, NULL), 0);
+}
+
 static Inst *read_clock(Translator *t, uint64_t shift) {
     return binary_imm(t, OP_SHR_U, ir_leaf(&t->b, OP_CLOCK, TY_B64, 0), shift);
 }
@@ -44,10 +48,13 @@ static const struct {
     const char *name;
     Reader *read;
     uint64_t argument;
+    bool is_vector;
 } registers[] = {
-#define SPECIAL_REGISTER(name, reader, argument) {name, read_##reader, argument},
+#define SPECIAL_REGISTER(name, reader, argument) {name, read_##reader, argument, false},
+#define SPECIAL_VECTOR(name, first) {name, read_special, first, true},
 #include "ptx/special_registers.def"
 #undef SPECIAL_REGISTER
+#undef SPECIAL_VECTOR
 };
 
 /* A name in the table that ends in * stands for any number there. */
@@ -57,9 +64,14 @@ static bool matches(Token token, const char *name) {
     return token.length > stem && memcmp(token.at, name, stem) == 0 && is_decimal_digit(token.at[stem]);
 }
 
-Inst *special_register(Translator *t, Token name) {
-    for (size_t i = 0; i < COUNT_OF(registers); i++)
-        if (matches(name, registers[i].name)) return registers[i].read(t, registers[i].argument);
+Inst *special_register(Translator *t, Token name, unsigned element) {
+    enum { AXES = 3 };
+    Token stem = name, suffix = token_cut_suffix(&stem);
+    if (suffix.length) element = vector_element_named(suffix);
+    for (size_t i = 0; i < COUNT_OF(registers); i++) {
+        if (!matches(stem, registers[i].name) || element > (registers[i].is_vector ? AXES : 0)) continue;
+        return element == AXES ? word(t, 0) : registers[i].read(t, registers[i].argument + element);
+    }
     JOB_INVALID(t->job, name, "`%.*s` is not declared%s", TOKEN_TEXT(name),
                 *name.at == '%' ? ", and is not a special register of compute capability 8.0" : "");
 }

@@ -11,6 +11,7 @@ enum {
 static Instance *begin_function(Translator *t, const Callee *callee) {
     t->b = (Builder){.fn = callee->func, .block = callee->func->blocks.items[0]};
     t->alloca_area.reserved = false;
+    t->alloca_area.used = ir_variable(t->b.fn, TY_B32);
     t->instance = NULL;
     t->instance = instance_new(t, callee->body);
     return t->instance;

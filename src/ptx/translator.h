@@ -69,6 +69,8 @@ void instance_translate(Translator *t, Instance *instance);
 Block *instance_label(Translator *t, const Operand *label);
 /* Returns an offset in the frame of the function being built. */
 uint32_t frame_reserve(Translator *t, const Declaration *variable);
+/* The same for a parameter, which is moved in whole words. */
+uint32_t frame_reserve_words(Translator *t, const Declaration *param);
 /* Goes on in a new block that runs if `condition` holds. Returns the block to continue at afterwards. */
 Block *begin_if(Translator *t, Inst *condition);
 void continue_at(Translator *t, Block *join);
@@ -98,7 +100,8 @@ void operand_write(Translator *t, const Operand *operand, Inst *value, bool is_s
 /* The value of a name in its own space. */
 Inst *symbol_address(Translator *t, const Operand *symbol, Space *space);
 Inst *module_variable_address(Translator *t, const PtxVariable *variable);
-Inst *special_register(Translator *t, Token name);
+/* `element` picks from a vector such as %tid, unless the name itself does. */
+Inst *special_register(Translator *t, Token name, unsigned element);
 
 /* Operand `index` as the opcode's first type, or as plain bits. */
 static inline Inst *source(Translator *t, size_t index) {
@@ -125,6 +128,9 @@ static inline Inst *is_negative(Translator *t, Inst *x) { return binary_imm(t, O
 static inline Inst *resize(Translator *t, Type type, Inst *x) { return ir_resize(&t->b, type, x, false); }
 static inline Inst *extend(Translator *t, Type type, Inst *x, bool sign) { return ir_resize(&t->b, type, x, sign); }
 static inline Inst *special(Translator *t, Special which) { return ir_leaf(&t->b, OP_SPECIAL, TY_B32, which); }
+static inline Inst *frame_address(Translator *t, uint32_t offset) {
+    return binary_imm(t, OP_ADD, ir_leaf(&t->b, OP_FRAME, TY_B32, 0), offset);
+}
 static inline uint64_t sign_bit(Type type) { return UINT64_C(1) << (type_bits(type) - 1); }
 
 /* pieces.c: values made of smaller ones, lowest first. */

@@ -25,6 +25,7 @@ VECTOR_ROUTINE(rounded_double) {
 
 static uint32_t nth_bit(uint32_t bits, uint32_t base, int32_t offset) {
     if (offset == 0) return base < WARP_LANES && bits >> base & 1 ? base : UINT32_MAX;
+    if (offset == INT32_MIN) return 0; /* as measured */
     int32_t step = offset > 0 ? 1 : -1;
     for (uint32_t at = base; at < WARP_LANES; at += (uint32_t)step)
         if (bits >> at & 1 && (offset -= step) == 0) return at;

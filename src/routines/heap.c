@@ -4,7 +4,7 @@
 #include "memory/memory.h"
 #include "routines/device_state.h"
 
-enum { HEAP_GRANULE = 16 };
+enum { HEAP_GRANULE = 16, BLOCK_ALIGNMENT = 512 };
 
 static uint64_t heap_allocate(const DeviceState *state, uint64_t size) {
     if (size > state->heap_limit) return 0;
@@ -36,6 +36,16 @@ static bool heap_free(const DeviceState *state, uint64_t address) {
 
 ROUTINE(malloc) {
     FOR_EACH_LANE(lane, mask) out[0].u64[lane] = heap_allocate(warp_grid(warp)->device, in[0].u64[lane]);
+}
+
+/* Also what `new` calls for a type with a large alignment. */
+ROUTINE(__cuda_syscall_aligned_malloc) {
+    FOR_EACH_LANE(lane, mask)
+        if (in[1].u64[lane] > BLOCK_ALIGNMENT)
+            warp_fault(
+                warp, lane,
+                &(Fault){.kind = FAULT_UNIMPLEMENTED, .detail = "a block of the heap aligned to more than 512 bytes"});
+    routine_malloc(warp, mask, imm, in, out);
 }
 
 ROUTINE(free) {

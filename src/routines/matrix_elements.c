@@ -54,18 +54,30 @@ static float cut_to_float(double exact, bool marks_inexact) {
     return fabsf(float_of_bits(bits)) <= (marks_inexact ? 0x1p-25F : 0) ? 0 : float_of_bits(bits);
 }
 
+/* Each four bits of metadata place two units among four, where a unit is two bytes for floats and one for integers. */
+static unsigned dense_column(MatrixOp op, const Lanes *metadata, unsigned row, unsigned k) {
+    unsigned bits = element_bits(op.a), unit_bits = bits >= 16 ? 16 : 8, lanes_used = op.k * bits / unit_bits / 16;
+    unsigned unit = k * bits / unit_bits, chunk = unit / 2, tile = row / TILE_ROWS;
+    const uint32_t *words = &metadata->u32[row % TILE_ROWS * LANES_PER_ROW + op.selector * lanes_used % LANES_PER_ROW];
+    uint32_t nibble =
+        bits >= 16 ? words[chunk / 4] >> (tile * 16 + chunk % 4 * 4) : words[chunk / 8 * 2 + tile] >> chunk % 8 * 4;
+    return (chunk * 4 + (nibble >> unit % 2 * 2 & 3)) * unit_bits / bits + (bits == 4 ? k % 2 : 0);
+}
+
 static float add_run(const Product *p, unsigned row, unsigned column, unsigned first_k, float accumulator) {
     MatrixOp op = p->op;
     double terms[1 + MAX_FLOAT_DEPTH] = {accumulator};
     int top = exponent_of(accumulator, all_halves(op));
-    for (unsigned i = 0; i < run_length(op); i++) {
-        float x = widened(op.a, bits_at(p->a, position_in_a(op, row, first_k + i)));
-        float y = widened(op.b, bits_at(p->b, position_in_b(op, column, first_k + i)));
+    unsigned count = run_length(op) >> op.sparse;
+    for (unsigned i = 0; i < count; i++) {
+        unsigned k = op.sparse ? dense_column(op, p->metadata, row, i) : first_k + i;
+        float x = widened(op.a, bits_at(p->a, position_in_a(op, row, k)));
+        float y = widened(op.b, bits_at(p->b, position_in_b(op, column, k)));
         terms[1 + i] = (double)x * y;
         top = MAX(top, exponent_of(x, op.a == ELEMENT_F16) + exponent_of(y, op.a == ELEMENT_F16));
     }
     double unit = top < NONFINITE_EXPONENT / 2 ? ldexp(1, top - KEPT_BITS) : 1, sum = 0;
-    for (unsigned i = 0; i <= run_length(op); i++) sum += trunc(terms[i] / unit);
+    for (unsigned i = 0; i <= count; i++) sum += trunc(terms[i] / unit);
     return cut_to_float(sum * unit, all_halves(op));
 }
 
@@ -81,16 +93,6 @@ void matrix_fill_in_nans(const Product *p) {
             p->d[index].f32[lane] = sum;
         }
     }
-}
-
-/* Each four bits of metadata place two units among four, where a unit is two bytes for floats and one for integers. */
-static unsigned dense_column(MatrixOp op, const Lanes *metadata, unsigned row, unsigned k) {
-    unsigned bits = element_bits(op.a), unit_bits = bits >= 16 ? 16 : 8, lanes_used = op.k * bits / unit_bits / 16;
-    unsigned unit = k * bits / unit_bits, chunk = unit / 2, tile = row / TILE_ROWS;
-    const uint32_t *words = &metadata->u32[row % TILE_ROWS * LANES_PER_ROW + op.selector * lanes_used % LANES_PER_ROW];
-    uint32_t nibble =
-        bits >= 16 ? words[chunk / 4] >> (tile * 16 + chunk % 4 * 4) : words[chunk / 8 * 2 + tile] >> chunk % 8 * 4;
-    return (chunk * 4 + (nibble >> unit % 2 * 2 & 3)) * unit_bits / bits + (bits == 4 ? k % 2 : 0);
 }
 
 void matrix_spread_sparse(MatrixOp op, const Lanes *sparse, const Lanes *metadata, Lanes *dense) {

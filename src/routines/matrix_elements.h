@@ -11,10 +11,10 @@ enum { KEPT_BITS = 25 };
 /* Exponents for a zero and for an infinity or NaN, which keep their meaning when another is added. */
 enum { ZERO_EXPONENT = -1000, NONFINITE_EXPONENT = 4000 };
 
-/* The registers of one product. Here A is never sparse. */
+/* The registers of one product. A sparse A has been spread. */
 typedef struct {
     MatrixOp op;
-    const Lanes *a, *b, *c;
+    const Lanes *a, *b, *c, *metadata;
     Lanes *d;
 } Product;
 

@@ -1,4 +1,4 @@
-/* suld, sust and sured, whose x coordinates count bytes. */
+/* suld, sust and sured. Their x coordinates count bytes; a formatted access is first turned into such a one. */
 #include "routines/lane_loops.h"
 #include "routines/texture.h"
 
@@ -11,12 +11,14 @@ typedef struct {
     const Lanes *values; /* the operands after the coordinates */
 } Targets;
 
+enum { MAX_CHANNELS = 4, MAX_OPERANDS = 4 + MAX_CHANNELS };
+
 static const Lanes origin;
 
 static _Noreturn void refuse_access(Warp *warp, unsigned lane, FaultKind kind, const Texture *surface, TextureOp op,
-                                    const int32_t *const at[3]) {
+                                    bool writes, const int32_t *const at[3]) {
     const TextureLevel *level = surface->levels;
-    Fault fault = {.kind = kind, .space = SPACE_GLOBAL, .size = op.size};
+    Fault fault = {.kind = kind, .access = writes ? ACCESS_WRITE : ACCESS_READ, .space = SPACE_GLOBAL, .size = op.size};
     fault.address =
         level->address +
         (uint64_t)(at[0][lane] + ((int64_t)at[1][lane] * level->pitch + (int64_t)at[2][lane] * level->slice_pitch) *
@@ -32,7 +34,7 @@ static int32_t slice_count(const Texture *surface) {
            (surface->geometry == GEOMETRY_CUBE ? CUBE_FACES : 1);
 }
 
-LANE_HELPER void locate(Warp *warp, LaneMask lanes, const Texture *surface, TextureOp op, const Lanes *in,
+LANE_HELPER void locate(Warp *warp, LaneMask lanes, const Texture *surface, TextureOp op, bool writes, const Lanes *in,
                         Targets *targets) {
     unsigned dimensions = geometry_dimensions(op.geometry);
     const int32_t *const at[3] = {in[1].s32, dimensions > 1 ? in[2].s32 : origin.s32,
@@ -52,9 +54,9 @@ LANE_HELPER void locate(Warp *warp, LaneMask lanes, const Texture *surface, Text
         targets->offsets[lane] = (uint64_t)(uint32_t)(y * level->pitch + z * level->slice_pitch) * size + (uint32_t)x;
     }
     if (last_x < 0) inside = 0;
-    if (lanes & ~aligned) refuse_access(warp, first_lane(lanes & ~aligned), FAULT_MISALIGNED, surface, op, at);
+    if (lanes & ~aligned) refuse_access(warp, first_lane(lanes & ~aligned), FAULT_MISALIGNED, surface, op, writes, at);
     if (op.boundary == BOUNDARY_TRAP && (lanes & ~inside))
-        refuse_access(warp, first_lane(lanes & ~inside), FAULT_BAD_ADDRESS, surface, op, at);
+        refuse_access(warp, first_lane(lanes & ~inside), FAULT_BAD_ADDRESS, surface, op, writes, at);
     targets->inside = op.boundary == BOUNDARY_CLAMP && last_x >= 0 ? lanes : lanes & inside;
 }
 
@@ -96,17 +98,44 @@ VECTOR_ROUTINE(surface_load) {
     for (LaneMask waiting = mask, lanes; waiting;) {
         const Texture *surface = texture_for_lanes(warp, &in[0], true, &waiting, &lanes);
         Targets targets;
-        locate(warp, lanes, surface, op, in, &targets);
+        locate(warp, lanes, surface, op, false, in, &targets);
         move_words(surface, &targets, op, false, out);
     }
 }
 
+static uint32_t convert_channel(TexelFormat format, unsigned channel, uint32_t value) {
+    uint32_t ones = UINT32_MAX >> (32 - format.bits);
+    int32_t highest = (int32_t)(ones / 2);
+    if (format.kind == CHANNEL_UNSIGNED) return MIN(value, ones);
+    if (format.kind == CHANNEL_SIGNED) return (uint32_t)MAX(MIN((int32_t)value, highest), -highest - 1) & ones;
+    return texel_encode(format, channel, float_of_bits(value)) & ones;
+}
+
+/* Rewrites a formatted access as one of raw bytes, with its operands in `raw`. */
+static const Lanes *without_format(const Texture *surface, TextureOp *op, const Lanes *in, Lanes raw[MAX_OPERANDS]) {
+    TexelFormat format = surface->format;
+    unsigned first = 1 + geometry_dimensions(op->geometry) + op->layered, given = MIN(word_count(*op), format.channels);
+    int32_t size = (int32_t)texel_size(format), far = INT32_MAX / size;
+    memcpy(raw, in, first * sizeof *in);
+    memset(raw + first, 0, MAX_CHANNELS * sizeof *raw);
+    EVERY_LANE(lane) {
+        raw[1].s32[lane] = MAX(MIN(in[1].s32[lane], far), -far) * size;
+        for (unsigned c = 0; c < given; c++)
+            raw[first + c * format.bits / 32].u32[lane] |= convert_channel(format, c, in[first + c].u32[lane])
+                                                           << c * format.bits % 32;
+    }
+    op->size = texel_size(format) & 63;
+    return raw;
+}
+
 VECTOR_ROUTINE(surface_store) {
-    TextureOp op = {.imm = imm};
     for (LaneMask waiting = mask, lanes; waiting;) {
         const Texture *surface = texture_for_lanes(warp, &in[0], true, &waiting, &lanes);
+        TextureOp op = {.imm = imm};
+        Lanes raw[MAX_OPERANDS];
+        const Lanes *operands = op.formatted ? without_format(surface, &op, in, raw) : in;
         Targets targets;
-        locate(warp, lanes, surface, op, in, &targets);
+        locate(warp, lanes, surface, op, true, operands, &targets);
         move_words(surface, &targets, op, true, (Lanes *)targets.values);
     }
 }
@@ -136,18 +165,30 @@ static void reduce_pair(_Atomic uint64_t *target, AtomicOp op, uint64_t value) {
     }
 }
 
+/* A formatted reduction takes its sign from the surface. */
+static AtomicOp reduction_on(const Texture *surface, TextureOp op) {
+    if (!op.formatted || surface->format.kind != CHANNEL_SIGNED) return op.reduction;
+    return op.reduction == ATOMIC_MIN_U ? ATOMIC_MIN_S : op.reduction == ATOMIC_MAX_U ? ATOMIC_MAX_S : op.reduction;
+}
+
 ROUTINE(surface_reduce) {
-    TextureOp op = {.imm = imm};
     for (LaneMask waiting = mask, lanes; waiting;) {
         const Texture *surface = texture_for_lanes(warp, &in[0], true, &waiting, &lanes);
+        TextureOp op = {.imm = imm};
+        Lanes raw[MAX_OPERANDS];
+        const Lanes *operands = op.formatted ? without_format(surface, &op, in, raw) : in;
+        if (op.formatted && op.size != word_count((TextureOp){.imm = imm}) * sizeof(uint32_t))
+            warp_fault(
+                warp, first_lane(lanes),
+                &(Fault){.kind = FAULT_UNIMPLEMENTED, .detail = "a formatted reduction on texels of another size"});
         Targets targets;
-        locate(warp, lanes, surface, op, in, &targets);
+        locate(warp, lanes, surface, op, true, operands, &targets);
         FOR_EACH_LANE(lane, targets.inside) {
             void *target = surface->levels->bytes + targets.offsets[lane];
             if (op.size == sizeof(uint32_t))
-                reduce_word(target, op.reduction, targets.values[0].s32[lane]);
+                reduce_word(target, reduction_on(surface, op), targets.values[0].s32[lane]);
             else
-                reduce_pair(target, op.reduction,
+                reduce_pair(target, reduction_on(surface, op),
                             (uint64_t)targets.values[1].u32[lane] << 32 | targets.values[0].u32[lane]);
         }
     }

@@ -131,7 +131,7 @@ static uint32_t encode_srgb(float value) {
 /* Toward zero. */
 static uint32_t encode_half(float value) {
     uint32_t sign = bits_of_float(value) >> 31 << 15;
-    if (!isfinite(value)) return sign | (isnan(value) ? 0x7fff : 0x7c00);
+    if (!isfinite(value)) return sign | (isnan(value) ? 0x7e00 | (bits_of_float(value) >> 13 & 0x3ff) : 0x7c00);
     float size = fminf(fabsf(value), 65504);
     return sign | (size < 0x1p-14F ? (uint32_t)(size * 0x1p24F) : bits_of_float(size * 0x1p-112F) >> 13);
 }
@@ -139,7 +139,8 @@ static uint32_t encode_half(float value) {
 static uint32_t encode_fraction(float value, float lowest, unsigned bits) {
     float clamped = isnan(value) ? 0 : fminf(fmaxf(value, lowest), 1);
     double steps = 1U << (bits + 4); /* it is cut to fixed point first */
-    return (uint32_t)lround(trunc(clamped * steps) / steps * ((1U << bits) - 1));
+    double scaled = trunc(clamped * steps) / steps * ((1U << bits) - 1);
+    return (uint32_t)(int32_t)copysign(ceil(fabs(scaled) - 0.5), scaled);
 }
 
 uint32_t texel_encode(TexelFormat format, unsigned channel, float value) {

@@ -54,7 +54,8 @@ LANE_HELPER void read_integer(const Read *read, Texels *texels) {
     Words at[3], index;
     for (unsigned axis = 0; axis < 2U + read->is_volume; axis++) {
         memcpy(&at[axis], read->coordinates[axis], sizeof at[axis]);
-        if (read->offsets[axis]) EVERY_LANE(lane) at[axis].u[lane] += (uint32_t)read->offsets[axis][lane];
+        if (read->offsets[axis])
+            EVERY_LANE(lane) at[axis].u[lane] += (uint32_t)read->offsets[axis][lane];
         apply_mode((Axis){.size = level->size[axis], .mode = ADDRESS_BORDER}, at[axis].s);
     }
     texel_indices(level, &at[0], &at[1], read->is_volume ? &at[2] : read->slice, &index);
@@ -96,7 +97,8 @@ LANE_HELPER void blend_level(const Read *read, const TextureLevel *level, const 
     Neighbours pairs[3];
     find_neighbours(read, level, read->texture->filtered, pairs);
     Words totals[2] = {*total};
-    if (read->is_volume) EVERY_LANE(lane) {
+    if (read->is_volume)
+        EVERY_LANE(lane) {
             totals[1].s[lane] = share_of(total->s[lane], pairs[2].weight.s[lane]);
             totals[0].s[lane] -= totals[1].s[lane];
         }
@@ -218,10 +220,11 @@ LANE_HELPER void choose_levels(const Read *read, TextureOp op, const Derived *de
         level_by_gradients(read, op, derived, level);
     else
         EVERY_LANE(lane)
-    level->s[lane] = (int32_t)floorf(clamp_coordinate(given[lane], -WEIGHT_ONE, WEIGHT_ONE) * WEIGHT_ONE);
+            level->s[lane] = (int32_t)floorf(clamp_coordinate(given[lane], -WEIGHT_ONE, WEIGHT_ONE) * WEIGHT_ONE);
     EVERY_LANE(lane)
-    level->s[lane] = clamp_int(level->s[lane] + texture->level_bias, texture->lowest_level, texture->highest_level);
-    if (!texture->between_levels) EVERY_LANE(lane) level->s[lane] = (level->s[lane] + WEIGHT_ONE / 2) & -WEIGHT_ONE;
+        level->s[lane] = clamp_int(level->s[lane] + texture->level_bias, texture->lowest_level, texture->highest_level);
+    if (!texture->between_levels)
+        EVERY_LANE(lane) level->s[lane] = (level->s[lane] + WEIGHT_ONE / 2) & -WEIGHT_ONE;
 }
 
 /* Takes the lanes that share a level out of `waiting`, and gives that level. */
@@ -280,8 +283,8 @@ LANE_HELPER bool find_directly(const Texture *texture, uint64_t imm, const Lanes
     float last_x = (float)(level->size[0] - 1), last_y = (float)(level->size[1] - 1);
     int32_t pitch = level->pitch;
     EVERY_LANE(lane)
-    index->s[lane] =
-        (int32_t)MIN(MAX(in[1].f32[lane], 0), last_x) + (int32_t)MIN(MAX(in[2].f32[lane], 0), last_y) * pitch;
+        index->s[lane] =
+            (int32_t)MIN(MAX(in[1].f32[lane], 0), last_x) + (int32_t)MIN(MAX(in[2].f32[lane], 0), last_y) * pitch;
     return true;
 }
 
@@ -313,7 +316,11 @@ FOR_EACH_VECTOR_UNIT static void read_float_image(Warp *warp, LaneMask lanes, co
     deliver(&result, 1, lanes, false, out);
 }
 
+/* A read gives the texture's own type, whatever the instruction expects. */
+LANE_HELPER uint64_t of_any_type(uint64_t imm) { return imm & ~(TextureOp){.float_results = true}.imm; }
+
 VECTOR_ROUTINE(texture_read) {
+    imm = of_any_type(imm);
     for (LaneMask waiting = mask, lanes; waiting;) {
         const Texture *texture = texture_for_lanes(warp, &in[0], false, &waiting, &lanes);
         Words index;

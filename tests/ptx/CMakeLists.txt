@@ -38,7 +38,7 @@ foreach(name matrix wmma)
 endforeach()
 
 heddle_ptx_tool(ptx_run_module SOURCES run_module.c USES cuda)
-foreach(name calls initializers scopes version-1 widened-loads)
+foreach(name calls initializers rare-syntax scopes version-1 widened-loads)
     heddle_cuda_test(${name}-module PROGRAM ptx_run_module ARGS "${CMAKE_CURRENT_SOURCE_DIR}/modules/${name}.ptx"
                      EXPECTED answers/${name}-module.txt)
 endforeach()
@@ -49,6 +49,7 @@ heddle_ptx_tool(ptx_accuracy SOURCES accuracy.c USES cuda)
 heddle_cuda_test(accuracy PROGRAM ptx_accuracy)
 
 heddle_cuda_test(textures EXPECTED answers/textures.txt)
+heddle_cuda_test(formatted_surfaces EXPECTED answers/formatted_surfaces.txt)
 heddle_cuda_test(calls SOURCES calls.cu calls_library.cu FLAGS -rdc=true EXPECTED answers/calls.txt)
 heddle_cuda_test(calls-debug SOURCES calls.cu calls_library.cu COMPILER nvcc FLAGS -rdc=true -G
                  EXPECTED answers/calls.txt)

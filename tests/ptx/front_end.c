@@ -130,7 +130,11 @@ static void bad_input_is_refused_by_its_cause(void **state) {
         {KERNEL("twice: twice:"), "`twice` is declared twice in this scope"},
         {KERNEL("ld.global.v4.u32 {r, r}, [q];"), "`ld.global.v4.u32` needs a list of 4 here"},
         {KERNEL(".param .b32 a; st.param.b32 [a+4], r;"), "this access is outside the 4 bytes of `a`"},
-        {KERNEL("call q;"), "an indirect call needs a `.callprototype` or `.calltargets`"},
+        {KERNEL("call q;"), "an indirect call needs a `.callprototype`, `.calltargets` or a table of functions"},
+        {KERNEL("add.s32 r, -r, r;"), "`add` cannot negate this operand"},
+        {KERNEL("fma.rz.bf16x2 r, r, r, r;"), "`.bf16x2` rounds only to nearest"},
+        {KERNEL(".local .b32 a[4]; ld.local.b32 r, a[a];"), "an index must be a constant or a register"},
+        {KERNEL("{ .global .b32 inner; } ld.global.b32 r, [inner];"), "`inner` is not declared"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         assert_null(translate(cases[i][0]));

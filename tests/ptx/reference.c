@@ -62,6 +62,7 @@ static void print_instructions(const Uses *uses) {
 static void print_the_rest(void) {
     static const char *const registers[] = {
 #define SPECIAL_REGISTER(name, reader, argument) name,
+#define SPECIAL_VECTOR(name, first) name,
 #include "ptx/special_registers.def"
     };
     puts("\n## Refused\n\nA kernel that can reach one of these fails to launch, with a message that names it and its "
@@ -78,7 +79,8 @@ int main(void) {
     Uses uses = {0};
     uses.tests = ARENA_ARRAY(&uses.arena, const char *, ptx_instruction_count);
     glob_t files;
-    if (glob("{cases/*.txt,modules/*.ptx,textures.cu}", GLOB_BRACE, NULL, &files)) die("run this in tests/ptx");
+    if (glob("{cases/*.txt,modules/*.ptx,textures.cu,formatted_surfaces.cu}", GLOB_BRACE, NULL, &files))
+        die("run this in tests/ptx");
     for (size_t i = 0; i < files.gl_pathc; i++) scan_test(&uses, files.gl_pathv[i]);
     globfree(&files);
     puts("# PTX instructions\n\nThis page is generated from the tables in `src/ptx`, by the build target "

@@ -1,17 +1,28 @@
 /* Moves and conversions. */
 #include "ptx/instructions/formats.h"
 
+/* Half of a 128-bit register may be listed as two words. */
+static const Operand *moved_element(Translator *t, const Operand *vector, unsigned index, unsigned count) {
+    if (opcode_type(t, 0)->bits != 64 || vector->kind != OPERAND_LIST || vector->items.count != 2 * count)
+        return operand_item(t, vector, index, count);
+    Operand *pair = arena_copy(t->job->arena, vector, sizeof *vector);
+    pair->items = (OperandList){.items = vector->items.items + 2 * index, .count = 2};
+    return pair;
+}
+
 void translate_move(Translator *t) {
     unsigned count = vector_length(t);
     if (count == 1) {
         set_result(t, source(t, 1));
         return;
     }
+    const Operand *from = operand_at(t, 1);
     Inst *values[4];
     for (unsigned i = 0; i < count; i++)
-        values[i] = operand_read(t, operand_item(t, operand_at(t, 1), i, count), opcode_type(t, 0));
+        values[i] = from->kind == OPERAND_NAME ? special_register(t, from->token, i)
+                                               : operand_read(t, moved_element(t, from, i, count), opcode_type(t, 0));
     for (unsigned i = 0; i < count; i++)
-        operand_write(t, operand_item(t, operand_at(t, 0), i, count), values[i], false);
+        operand_write(t, moved_element(t, operand_at(t, 0), i, count), values[i], false);
 }
 
 static Inst *integer_to_integer(Translator *t, const PtxType *to, const PtxType *from, Inst *x) {
@@ -89,7 +100,7 @@ static Inst *convert_operand(Translator *t, size_t index) {
         REFUSE(t, "there is no conversion from `.%s` to `.%s`", from->name, to->name);
     if (from->kind == KIND_HALF)
         x = half_widen(t, KIND_HALF, x);
-    else if (from->kind == KIND_BFLOAT || !is_half_width(to))
+    else if (from->kind == KIND_BFLOAT || to->kind != KIND_HALF)
         x = float_element(t, from, x, 0);
     if (from->kind == KIND_HALF && to->kind == KIND_FLOAT && to->bits == 32) x = canonical_nan(t, x);
     return is_integer(to) ? float_to_integer(t, to, x) : float_to_float(t, to, x);

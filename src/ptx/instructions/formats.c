@@ -84,6 +84,7 @@ enum { MAX_INPUTS = 3 };
 
 void apply_to_values(Translator *t, FloatRule *rule, Inst *const *values, size_t count) {
     const PtxType *type = opcode_type(t, 0);
+    if (is_half_width(type) && rounding(t) != ROUND_NEAREST) REFUSE(t, "`.%s` rounds only to nearest", type->name);
     unsigned elements = type->paired ? 2 : 1;
     Inst *results[2];
     for (unsigned element = 0; element < elements; element++) {

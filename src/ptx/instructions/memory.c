@@ -71,7 +71,7 @@ static Access named_access(Translator *t, Place place, Order otherwise) {
 /* The parameter of a device function or of a call that an address names, or NULL. */
 static const Operand *passed_param_at(Translator *t, const Operand *address) {
     const Operand *inside = address_inside(t, address);
-    if (inside->kind != OPERAND_SYMBOL || inside->symbol->storage != STORAGE_PARAM ||
+    if (inside->kind != OPERAND_SYMBOL || inside->symbol->storage != STORAGE_PARAM || inside->symbol->unsized ||
         t->instance->homes[inside->symbol->index].kind != HOME_WORDS)
         return NULL;
     uint64_t size = align_up(inside->symbol->size, sizeof(uint32_t));

@@ -8,10 +8,9 @@ static Inst *area_start(Translator *t) {
         Declaration area = {
             .token = t->statement->token, .name = "alloca", .size = ALLOCA_AREA_SIZE, .align = ALLOCA_ALIGNMENT};
         t->alloca_area.offset = frame_reserve(t, &area);
-        t->alloca_area.used = ir_variable(t->b.fn, TY_B32);
         t->alloca_area.reserved = true;
     }
-    return binary_imm(t, OP_ADD, ir_leaf(&t->b, OP_FRAME, TY_B32, 0), t->alloca_area.offset);
+    return frame_address(t, t->alloca_area.offset);
 }
 
 static Inst *area_top(Translator *t) {

@@ -65,6 +65,7 @@ void translate_texture_read(Translator *t) {
     const PtxType *type = opcode_type(t, 0);
     Request request = request_at(t, operand_at(t, 1));
     request.op.integer_coordinates = is_integer(opcode_type(t, 1));
+    request.op.float_results = !is_integer(type);
     request.op.component = (unsigned)MAX(choice(t, "r g b a"), 0) & 3;
     add_sampling_operands(t, &request);
     Inst *texel = send(t, row_argument(t) ? "texture_gather" : "texture_read", 0, &request), *channels[TEXEL_CHANNELS];
@@ -124,6 +125,7 @@ void translate_surface_store(Translator *t) {
         for (unsigned w = 0; w < divide_up(type_size(packed->type), 4); w++)
             request.args[request.count++] = piece_of(t, packed, TY_B32, w);
     }
+    request.op.formatted = required_choice(t, "b p");
     if (row_argument(t)) request.op.reduction = named_atomic_op(t) & 15;
     send(t, row_argument(t) ? "surface_reduce" : "surface_store", IR_EFFECT, &request);
 }

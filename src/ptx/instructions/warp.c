@@ -9,19 +9,26 @@ static Inst *barrier_number(Translator *t, size_t index) {
     return binary_imm(t, OP_AND, source_bits(t, index, TY_B32), 15);
 }
 
+/* Threads may come to a `barrier` from different places, unless it says `.aligned`. */
+static Inst *wait_at_barrier(Translator *t, Inst *number, Inst *threads, Inst *vote) {
+    Inst *barrier = ir_ternary(&t->b, OP_BARRIER, number, threads, vote);
+    barrier->imm = row_argument(t) && !has(t, "aligned");
+    return barrier;
+}
+
 void translate_barrier(Translator *t) {
     Inst *number = barrier_number(t, 0), *threads = barrier_threads(t, 1, operand_count(t) > 1);
     if (required_choice(t, "sync arrive"))
         binary(t, OP_BARRIER_ARRIVE, number, threads);
     else
-        ir_ternary(&t->b, OP_BARRIER, number, threads, constant(t, TY_PRED, false));
+        wait_at_barrier(t, number, threads, constant(t, TY_PRED, false));
 }
 
 void translate_barrier_reduction(Translator *t) {
     enum { COUNT, ALL, ANY } mode = required_choice(t, "popc and or");
     Inst *vote = source_bits(t, operand_count(t) - 1, TY_PRED);
-    Inst *votes = ir_ternary(&t->b, OP_BARRIER, barrier_number(t, 1), barrier_threads(t, 2, operand_count(t) > 3),
-                             mode == ALL ? invert(t, vote) : vote);
+    Inst *votes = wait_at_barrier(t, barrier_number(t, 1), barrier_threads(t, 2, operand_count(t) > 3),
+                                  mode == ALL ? invert(t, vote) : vote);
     set_result(t, mode == COUNT ? votes : binary_imm(t, mode == ALL ? OP_EQ : OP_NE, votes, 0));
 }
 

@@ -280,7 +280,8 @@ VECTORIZED_ROUTINE(matrix_multiply) {
     p.c = p.b + fragment_registers(op, MATRIX_B);
     Lanes dense[MAX_A_REGISTERS];
     if (op.sparse) {
-        matrix_spread_sparse(op, p.a, p.c + fragment_registers(op, MATRIX_C), dense);
+        p.metadata = p.c + fragment_registers(op, MATRIX_C);
+        matrix_spread_sparse(op, p.a, p.metadata, dense);
         p.a = dense;
     }
     if (is_four_products(op)) {
