@@ -31,6 +31,13 @@ static void prepare_for_lowering(Kernel *kernel, Func *fn) {
     ir_close_loops(fn);
 }
 
+static void regroup(const Kernel *kernel, Func *fn) {
+    Shapes shapes = ir_find_shapes(fn, kernel->table.lanes, kernel->generic_may_be_local);
+    ir_regroup_loops(fn, &shapes);
+    ir_clean_up(fn);
+    ir_close_loops(fn);
+}
+
 static void gather_less(Kernel *kernel, Func *fn) {
     Shapes shapes = ir_find_shapes(fn, kernel->piece_lanes, kernel->generic_may_be_local);
     ir_combine_accesses(fn, &shapes);
@@ -48,6 +55,7 @@ static const char *optimize(Kernel *kernel, Variant variant, Instrument *instrum
     if (instrument) instrument(program);
     plan_kernel(kernel, variant);
     VEC_FOR_EACH(fn, program->functions) prepare_for_lowering(kernel, *fn);
+    if (variant.mode == MODE_RUN) regroup(kernel, program->functions.items[0]);
     plan_pieces(kernel);
     VEC_FOR_EACH(fn, program->functions) gather_less(kernel, *fn);
     return validate(program, true);

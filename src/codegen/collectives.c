@@ -36,28 +36,20 @@ Val meet_members_in_scratch(Emitter *e, const Inst *inst) {
 }
 
 Val permute_lanes(Emitter *e, Val values, Val sources) {
-    enum { WIDE = 16, NARROW = 8 };
     const Llvm *l = e->l;
-    Val parts[MAX_LANES / NARROW];
-    if (e->kernel->target->avx512) {
-        for (unsigned i = 0; i < e->lanes / WIDE; i++) {
-            Val args[] = {ll_slice(l, values, 0, WIDE), ll_slice(l, sources, i * WIDE, WIDE),
-                          ll_slice(l, values, WIDE, WIDE)};
-            parts[i] = ll_intrinsic(l, "llvm.x86.avx512.vpermi2var.d.512", NULL, 0, args, COUNT_OF(args));
+    unsigned width = target_vector_bits(e->kernel->target) / 32;
+    Val parts[MAX_LANES];
+    for (unsigned i = 0; i < e->lanes / width; i++) {
+        Val wanted = ll_slice(l, sources, i * width, width);
+        for (unsigned first = 0; first < WARP_LANES; first += 2 * width) {
+            Val picked =
+                pick_from_pair(e, ll_slice(l, values, first, width), ll_slice(l, values, first + width, width), wanted);
+            parts[i] = first ? ll_select(l, ll_cmp_imm(l, LLVMIntNE, ll_op_imm(l, LLVMAnd, wanted, first), 0), picked,
+                                         parts[i])
+                             : picked;
         }
-        return ll_concat(l, parts, e->lanes / WIDE);
     }
-    for (unsigned i = 0; i < e->lanes / NARROW; i++) {
-        Val wanted = ll_slice(l, sources, i * NARROW, NARROW), quarters[WARP_LANES / NARROW];
-        for (unsigned k = 0; k < COUNT_OF(quarters); k++)
-            quarters[k] = ll_intrinsic(l, "llvm.x86.avx2.permd", NULL, 0,
-                                       (Val[]){ll_slice(l, values, k * NARROW, NARROW), wanted}, 2);
-        Val odd = ll_cmp_imm(l, LLVMIntNE, ll_op_imm(l, LLVMAnd, wanted, NARROW), 0);
-        Val upper = ll_cmp_imm(l, LLVMIntNE, ll_op_imm(l, LLVMAnd, wanted, WIDE), 0);
-        parts[i] = ll_select(l, upper, ll_select(l, odd, quarters[3], quarters[2]),
-                             ll_select(l, odd, quarters[1], quarters[0]));
-    }
-    return ll_concat(l, parts, e->lanes / NARROW);
+    return ll_concat(l, parts, e->lanes / width);
 }
 
 static Val shuffle(Emitter *e, const Inst *source, Val values, Val met) {

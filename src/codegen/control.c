@@ -71,6 +71,20 @@ static void follow_edge(Control *c, Block *target) {
     ll_jump(c->e->l, start_of(c, next_after(c, target)));
 }
 
+/* Lanes leave a counted loop nearly all at once, so its other trips can skip the blends. */
+static void send_branching_lanes(Control *c, const Block *target, Val lanes) {
+    const Emitter *e = c->e;
+    bool leaves_loop = e->block->loop && !loop_contains(e->block->loop, target);
+    if (!leaves_loop || target->first->op != OP_PHI || !value_has_mask(e, e->block->last->args[0])) {
+        send_lanes(c, target, lanes);
+        return;
+    }
+    If branch = ll_if(e->l, ll_cmp_imm(e->l, LLVMIntEQ, lanes, 0), ODDS_MOSTLY);
+    ll_else(e->l, &branch);
+    send_lanes(c, target, lanes);
+    ll_end_if(e->l, &branch);
+}
+
 static void lower_branch(Control *c, const Block *block) {
     Emitter *e = c->e;
     const Llvm *l = e->l;
@@ -84,8 +98,8 @@ static void lower_branch(Control *c, const Block *block) {
         return;
     }
     Val condition = value_mask(e, block->last->args[0]);
-    send_lanes(c, block->successors[0], ll_op(l, LLVMAnd, e->mask, condition));
-    send_lanes(c, block->successors[1], ll_op(l, LLVMAnd, e->mask, ll_not(l, condition)));
+    send_branching_lanes(c, block->successors[0], ll_op(l, LLVMAnd, e->mask, condition));
+    send_branching_lanes(c, block->successors[1], ll_op(l, LLVMAnd, e->mask, ll_not(l, condition)));
     const Block *first = next_after(c, block->successors[0]), *second = next_after(c, block->successors[1]);
     ll_jump(l, start_of(c, !first || (second && second->index < first->index) ? second : first));
 }

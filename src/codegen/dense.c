@@ -81,8 +81,7 @@ static Val elements_of_whole_chunk(const Llvm *l, const Layout *layout, unsigned
 static void store_vectors(Emitter *e, const Layout *layout, const Val *vectors, bool whole_warp) {
     const Llvm *l = e->l;
     for (unsigned chunk = 0; chunk < layout->chunks; chunk++) {
-        Val lane_bits =
-            ll_resize(l, ll_op_imm(l, LLVMLShr, e->mask, (uint64_t)chunk * layout->lanes), layout->lanes, false);
+        Val lane_bits = mask_slice(e, e->mask, chunk * layout->lanes, layout->lanes);
         if (layout->runs->stride < 0) lane_bits = LL_MATH(l, "llvm.bitreverse", lane_bits);
         for (unsigned i = 0; i < layout->step; i++, vectors++) {
             Val pointer = vector_address(l, layout, chunk, i);

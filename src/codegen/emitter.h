@@ -100,10 +100,15 @@ Val mask_to_lanes(const Emitter *e, Val mask, unsigned bits);
 /* x in the lanes of the mask, and y in the others. */
 Val blend_lanes(const Emitter *e, Val mask, Val x, Val y);
 Val lanes_to_mask(const Emitter *e, Val lanes);
+/* Picks from two whole registers, by indices modulo their number of elements. Without AVX-512, those have 32 bits. */
+Val pick_from_pair(const Emitter *e, Val low, Val high, Val indices);
 /* Whether every active lane of a vector of conditions is true. */
 Val all_active(const Emitter *e, Val lanes);
 static inline LLVMTypeRef mask_type(const Emitter *e) { return ll_int(e->l, e->lanes, 0); }
 static inline Val mask_const(const Emitter *e, WideMask lanes) { return ll_const(mask_type(e), lanes); }
+static inline Val mask_slice(const Emitter *e, Val mask, unsigned first, unsigned count) {
+    return ll_resize(e->l, ll_op_imm(e->l, LLVMLShr, mask, first), count, false);
+}
 static inline bool warp_is_whole(const Emitter *e) { return e->mask == mask_const(e, UINT64_MAX); }
 static inline WideMask piece_mask(const Emitter *e, unsigned piece) {
     return first_lanes(e->shapes.piece_lanes) << piece * e->shapes.piece_lanes;

@@ -1,48 +1,13 @@
 /* Chooses how to make an access whose addresses have no known pattern. Indices that look as if they may be consecutive,
- * such as clamped ones, are tested for that at run time. */
-#include "codegen/lane_checks.h"
+ * such as clamped ones, or near each other, are tested for that at run time. */
+#include "codegen/index_kind.h"
 #include "codegen/lower.h"
-
-enum { SEARCH_DEPTH = 10 };
+#include "codegen/nearby.h"
 
 void move_each_lane(Emitter *e, Transfer *transfer) {
     Site site = lanes_site(e, transfer->inst);
     site_new_slot(e, &site);
     move_by_runtime(e, transfer, site, address_take_apart(e, transfer->inst).lanes, false);
-}
-
-/* Whether a term with that stride reaches the value through operations that often leave it as it is. */
-static bool may_have_stride(const Emitter *e, const Inst *inst, int64_t stride, unsigned depth) {
-    Shape shape = emit_shape(e, inst);
-    if (shape.kind != SHAPE_VARYING) return shape.stride == stride;
-    if (depth == 0) return false;
-    switch (inst->op) {
-    case OP_MUL: {
-        int64_t factor = inst->args[1]->op == OP_CONST ? sign_extend(inst->args[1]->imm, inst->type) : 0;
-        return factor && stride % factor == 0 && may_have_stride(e, inst->args[0], stride / factor, depth - 1);
-    }
-    case OP_ADD:
-    case OP_SUB:
-    case OP_MIN_S:
-    case OP_MIN_U:
-    case OP_MAX_S:
-    case OP_MAX_U:
-    case OP_ABS:
-    case OP_AND:
-    case OP_OR:
-    case OP_XOR:
-    case OP_REM_S:
-    case OP_REM_U:
-    case OP_SELECT:
-    case OP_PHI:
-    case OP_ZEXT:
-    case OP_SEXT:
-    case OP_TRUNC:
-        for (uint32_t i = 0; i < MIN(inst->arg_count, 3); i++)
-            if (may_have_stride(e, inst->args[i], stride, depth - 1)) return true;
-        return false;
-    default: return false;
-    }
 }
 
 static LaneAddresses already_checked(const Emitter *e, const Checked *checked) {
@@ -73,21 +38,45 @@ static void check_and_move_in_frame(Emitter *e, Transfer *transfer) {
     move_in_small_frame(e, transfer, ll_load_fixed(l, ll_pointer(l), WARP_FIELD(e, local)), positions);
 }
 
-static void check_each_lane(Emitter *e, Transfer *transfer, const Address *address, Site site, Val slot) {
-    if (address->proven) {
-        Checked inside = scale_index(e, &address->lanes);
-        inside.pointer = address->proven;
-        move_scattered(e, transfer, &inside);
-        return;
-    }
-    Checked checked = check_lanes(e, &address->lanes, slot, site.alignment);
+static void gather_the_rest(Emitter *e, Transfer *transfer, const Checked *checked, Val lanes) {
+    Transfer rest = {.inst = transfer->inst, .sparse = true};
+    Val all_lanes = e->mask;
+    e->mask = lanes;
+    move_scattered(e, &rest, checked);
+    e->mask = all_lanes;
+    for (unsigned k = 0; k < transfer->inst->access.count; k++)
+        transfer->elements[k] = blend_lanes(e, lanes, rest.elements[k], transfer->elements[k]);
+}
+
+/* `far_lanes` is NULL, or those that load_nearby has left. */
+static void scatter_or_ask(Emitter *e, Transfer *transfer, const Address *address, const Checked *checked, Site site,
+                           Val far_lanes) {
     Transfer missed = *transfer;
-    If branch = ll_if(e->l, checked.valid, ODDS_NEARLY_ALWAYS);
-    move_scattered(e, transfer, &checked);
+    If branch = address->proven ? (If){0} : ll_if(e->l, lanes_are_valid(e, checked), ODDS_NEARLY_ALWAYS);
+    if (far_lanes)
+        gather_the_rest(e, transfer, checked, far_lanes);
+    else
+        move_scattered(e, transfer, checked);
+    if (address->proven) return;
     ll_else(e->l, &branch);
     move_by_runtime(e, &missed, site, address->lanes, true);
     ll_end_if(e->l, &branch);
     transfer_merge(e, &branch, transfer, &missed);
+}
+
+static void check_each_lane(Emitter *e, Transfer *transfer, const Address *address, Site site, Val slot) {
+    Checked checked = check_lanes(e, address, slot, site.alignment);
+    if (!can_load_nearby(e, transfer->inst) || !guess_index(e, transfer->inst).nearby) {
+        scatter_or_ask(e, transfer, address, &checked, site, NULL);
+        return;
+    }
+    Val far_lanes = load_nearby(e, transfer, &checked);
+    Transfer completed = *transfer;
+    If branch = ll_if(e->l, ll_cmp_imm(e->l, LLVMIntEQ, far_lanes, 0), ODDS_EVEN);
+    ll_else(e->l, &branch);
+    scatter_or_ask(e, &completed, address, &checked, site, far_lanes);
+    ll_end_if(e->l, &branch);
+    transfer_merge(e, &branch, transfer, &completed);
 }
 
 /* The table may be shorter than its index allows, and then the lanes are checked after all. */
@@ -152,8 +141,7 @@ static void check_and_move(Emitter *e, Transfer *transfer) {
     const Inst *inst = transfer->inst;
     Address address = address_take_apart(e, inst);
     unsigned size = access_size(inst->access);
-    bool may_be_consecutive = inst->op != OP_ATOMIC && inst->access.space != SPACE_LOCAL &&
-                              size % address.lanes.scale == 0 && may_have_stride(e, inst->args[0], size, SEARCH_DEPTH);
+    bool may_be_consecutive = size % address.lanes.scale == 0 && guess_index(e, inst).consecutive;
     bool is_table = !may_be_consecutive && fits_in_registers(e, inst, address.index_bits, address.lanes.scale);
 
     e->kernel->table.prefers_tiles |= !may_be_consecutive && !is_table && !space_has_window(inst->access.space);

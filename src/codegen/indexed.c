@@ -107,27 +107,53 @@ static void move_chunks(Emitter *e, const Inst *inst, Val *elements, LanePointer
     transpose(l, elements, count);
 }
 
+static Val lane_addresses(const Llvm *l, Val pointer, Val index, unsigned shift) {
+    /* Frozen, so that LLVM cannot trade the 32-bit indices for 64-bit ones and twice the gathers. */
+    Val wide_index = ll_resize(l, LLVMBuildFreeze(l->builder, index, ""), 64, true);
+    return LLVMBuildGEP2(l->builder, ll_int(l, 8U << shift, 0), pointer, &wide_index, 1, "");
+}
+
+static Val gather(const Emitter *e, Val addresses, Val mask, unsigned bits) {
+    const Llvm *l = e->l;
+    LLVMTypeRef types[] = {ll_int(l, bits, ll_lanes(addresses)), LLVMTypeOf(addresses)};
+    Val args[] = {addresses, ll_i32(l, 1), mask_to_lanes(e, mask, bits), LLVMConstNull(types[0])};
+    return ll_intrinsic(l, "llvm.masked.gather", types, 2, args, COUNT_OF(args));
+}
+
+/* A gather takes nearly as long with no active lane as with all. */
+static Val gather_where_needed(const Emitter *e, Val pointer, Val index, unsigned shift, unsigned bits) {
+    const Llvm *l = e->l;
+    unsigned group = MIN(target_vector_bits(e->kernel->target) / 32, e->lanes);
+    Val parts[MAX_LANES];
+    for (unsigned first = 0; first < e->lanes; first += group) {
+        Val mask = mask_slice(e, e->mask, first, group);
+        If branch = ll_if(l, ll_cmp_imm(l, LLVMIntNE, mask, 0), ODDS_EVEN);
+        Val words = gather(e, lane_addresses(l, pointer, ll_slice(l, index, first, group), shift), mask, bits);
+        ll_else(l, &branch);
+        ll_end_if(l, &branch);
+        parts[first / group] = ll_phi(l, &branch, words, ll_like(words, 0));
+    }
+    return ll_concat(l, parts, e->lanes / group);
+}
+
 /* All of a lane's elements travel as one word or double word. */
 static void move_words(Emitter *e, Transfer *transfer, Val pointer, Val index, unsigned shift) {
     const Llvm *l = e->l;
     Access access = transfer->inst->access;
     unsigned bits = type_bits(access.element), word_bits = access_size(access) > 4 ? 64 : 32;
-    /* Frozen, so that LLVM cannot trade the 32-bit indices for 64-bit ones and twice the gathers. */
-    Val wide_index = ll_resize(l, LLVMBuildFreeze(l->builder, index, ""), 64, true),
-        lanes = mask_to_lanes(e, e->mask, word_bits);
-    Val addresses = LLVMBuildGEP2(l->builder, ll_int(l, 8U << shift, 0), pointer, &wide_index, 1, "");
-    LLVMTypeRef types[] = {ll_int(l, word_bits, e->lanes), LLVMTypeOf(addresses)};
-    Val words = LLVMConstNull(types[0]);
     if (transfer->inst->op == OP_LOAD) {
-        words = ll_intrinsic(l, "llvm.masked.gather", types, 2, (Val[]){addresses, ll_i32(l, 1), lanes, words}, 4);
+        Val words = transfer->sparse ? gather_where_needed(e, pointer, index, shift, word_bits)
+                                     : gather(e, lane_addresses(l, pointer, index, shift), e->mask, word_bits);
         for (unsigned k = 0; k < access.count; k++)
             transfer->elements[k] = ll_resize(l, ll_op_imm(l, LLVMLShr, words, (uint64_t)k * bits), bits, false);
         return;
     }
+    Val words = LLVMConstNull(ll_int(l, word_bits, e->lanes)), addresses = lane_addresses(l, pointer, index, shift);
     for (unsigned k = 0; k < access.count; k++)
         words = ll_op(l, LLVMOr, words,
                       ll_op_imm(l, LLVMShl, ll_resize(l, transfer->elements[k], word_bits, false), (uint64_t)k * bits));
-    ll_intrinsic(l, "llvm.masked.scatter", types, 2, (Val[]){words, addresses, ll_i32(l, 1), lanes}, 4);
+    ll_intrinsic(l, "llvm.masked.scatter", (LLVMTypeRef[]){LLVMTypeOf(words), LLVMTypeOf(addresses)}, 2,
+                 (Val[]){words, addresses, ll_i32(l, 1), mask_to_lanes(e, e->mask, word_bits)}, 4);
 }
 
 void move_indexed(Emitter *e, Transfer *transfer, Val pointer, Val index, unsigned shift) {

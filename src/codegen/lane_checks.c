@@ -66,9 +66,12 @@ static Val clamp(const Llvm *l, const char *intrinsic, Val x, int64_t bound) {
     return LL_MATH(l, intrinsic, x, ll_like(x, (uint64_t)bound));
 }
 
-Checked scale_index(const Emitter *e, const LaneAddresses *lanes) {
+static Checked scale_index(const Emitter *e, const LaneAddresses *lanes) {
     unsigned shift = MIN((unsigned)__builtin_ctz(lanes->scale), MAX_SHIFT);
-    return (Checked){.index = ll_op_imm(e->l, LLVMMul, lanes->index, lanes->scale >> shift), .shift = shift};
+    return (Checked){.index = ll_op_imm(e->l, LLVMMul, lanes->index, lanes->scale >> shift),
+                     .shift = shift,
+                     .sound = ll_const(ll_int(e->l, 1, 0), true),
+                     .fits = ll_const(ll_int(e->l, 1, e->lanes), true)};
 }
 
 Val slot_holds(Emitter *e, Val slot, Val address, uint64_t reach, unsigned alignment) {
@@ -96,16 +99,15 @@ static Checked check_narrow(Emitter *e, const LaneAddresses *lanes, Val slot, un
     /* The base is aligned, and near enough that none of the above overflowed. */
     Val odd_bits = ll_op_imm(l, LLVMAnd, ll_op_imm(l, LLVMAdd, offset, UINT64_C(1) << 62), UINT64_C(1) << 63);
     odd_bits = ll_op(l, LLVMOr, odd_bits, ll_op_imm(l, LLVMAnd, lanes->base, size - 1));
-    Val sound = ll_op(l, LLVMAnd, ll_cmp_imm(l, LLVMIntEQ, odd_bits, 0), ll_cmp(l, LLVMIntSLE, lowest, highest));
+    checked.sound = ll_op(l, LLVMAnd, ll_cmp_imm(l, LLVMIntEQ, odd_bits, 0), ll_cmp(l, LLVMIntSLE, lowest, highest));
+    checked.lowest = ll_resize(l, lowest, 32, false);
+    checked.highest = ll_resize(l, highest, 32, false);
 
-    Val first = ll_splat(l, ll_resize(l, lowest, 32, false), e->lanes);
-    Val spread = ll_splat(l, ll_resize(l, ll_op(l, LLVMSub, highest, lowest), 32, false), e->lanes);
-    Val fits = ll_cmp(l, LLVMIntULE, ll_op(l, LLVMSub, checked.index, first), spread);
-    if (factor > 1) fits = ll_op(l, LLVMAnd, fits, ll_cmp_imm(l, LLVMIntULE, lanes->index, INT32_MAX / factor));
+    if (factor > 1) checked.fits = ll_cmp_imm(l, LLVMIntULE, lanes->index, INT32_MAX / factor);
     if (lanes->scale % size)
-        fits = ll_op(l, LLVMAnd, fits,
-                     ll_cmp_imm(l, LLVMIntEQ, ll_op_imm(l, LLVMAnd, checked.index, (size - 1) >> checked.shift), 0));
-    checked.valid = ll_op(l, LLVMAnd, sound, all_active(e, fits));
+        checked.fits =
+            ll_op(l, LLVMAnd, checked.fits,
+                  ll_cmp_imm(l, LLVMIntEQ, ll_op_imm(l, LLVMAnd, checked.index, (size - 1) >> checked.shift), 0));
     checked.pointer = slot_translate(e, slot, lanes->base);
     return checked;
 }
@@ -122,11 +124,32 @@ static Checked check_wide(Emitter *e, const LaneAddresses *lanes, Val slot, unsi
     return (Checked){
         .pointer = slot_translate(e, slot, start),
         .index = ll_op_imm(l, LLVMShl, ll_resize(l, counts, 32, false), size_shift - shift),
-        .valid = all_active(e, ll_cmp(l, LLVMIntULT, counts, ll_splat(l, limit, e->lanes))),
         .shift = shift,
+        .sound = ll_cmp_imm(l, LLVMIntNE, limit, 0),
+        .fits = ll_cmp(l, LLVMIntULT, counts, ll_splat(l, limit, e->lanes)),
+        .lowest = ll_i32(l, 0),
+        .highest = ll_resize(l, ll_op_imm(l, LLVMShl, ll_op_imm(l, LLVMSub, limit, 1), size_shift - shift), 32, false),
     };
 }
 
-Checked check_lanes(Emitter *e, const LaneAddresses *lanes, Val slot, unsigned alignment) {
-    return lanes->form == INDEX_WIDE ? check_wide(e, lanes, slot, alignment) : check_narrow(e, lanes, slot, alignment);
+/* Shared memory has slack, so reading on past the last index does no harm. */
+static Checked trust(const Emitter *e, const Address *address) {
+    Checked checked = scale_index(e, &address->lanes);
+    checked.pointer = address->proven;
+    checked.lowest = ll_i32(e->l, 0);
+    checked.highest = ll_i32(e->l, (address->index_bits * address->lanes.scale + WINDOW_SLACK / 2) >> checked.shift);
+    return checked;
+}
+
+Checked check_lanes(Emitter *e, const Address *address, Val slot, unsigned alignment) {
+    if (address->proven) return trust(e, address);
+    return (address->lanes.form == INDEX_WIDE ? check_wide : check_narrow)(e, &address->lanes, slot, alignment);
+}
+
+Val lanes_are_valid(const Emitter *e, const Checked *checked) {
+    const Llvm *l = e->l;
+    Val distances = ll_op(l, LLVMSub, checked->index, ll_splat(l, checked->lowest, e->lanes));
+    Val spread = ll_splat(l, ll_op(l, LLVMSub, checked->highest, checked->lowest), e->lanes);
+    return ll_op(l, LLVMAnd, checked->sound,
+                 all_active(e, ll_op(l, LLVMAnd, checked->fits, ll_cmp(l, LLVMIntULE, distances, spread))));
 }

@@ -12,15 +12,17 @@ typedef struct {
 
 Address address_take_apart(Emitter *e, const Inst *access);
 
-/* Memory at pointer + (index << shift), valid for the active lanes if `valid` is true. */
+/* Memory at pointer + (index << shift). If `sound` is true, a lane is valid if it `fits` and its index is from `lowest`
+ * to `highest`. */
 typedef struct {
-    Val pointer, index, valid;
+    Val pointer, index;
     unsigned shift;
+    Val sound, fits, lowest, highest;
 } Checked;
 
-/* Fills in the index and the shift. */
-Checked scale_index(const Emitter *e, const LaneAddresses *lanes);
-Checked check_lanes(Emitter *e, const LaneAddresses *lanes, Val slot, unsigned alignment);
+Checked check_lanes(Emitter *e, const Address *address, Val slot, unsigned alignment);
+/* Whether all active lanes are. */
+Val lanes_are_valid(const Emitter *e, const Checked *checked);
 
 /* Whether a lane's access may begin at `address`, and at every aligned place up to `reach` bytes further. */
 Val slot_holds(Emitter *e, Val slot, Val address, uint64_t reach, unsigned alignment);

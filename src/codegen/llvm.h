@@ -67,6 +67,13 @@ Val ll_intrinsic(const Llvm *l, const char *name, LLVMTypeRef *types, unsigned t
 /* One that is overloaded on its first argument's type alone. */
 #define LL_MATH(l, name, ...) ll_math(l, name, (Val[]){__VA_ARGS__}, sizeof((Val[]){__VA_ARGS__}) / sizeof(Val))
 Val ll_math(const Llvm *l, const char *name, Val *args, unsigned arg_count);
+/* Of a value that is not zero. */
+static inline Val ll_trailing_zeros(const Llvm *l, Val x) {
+    return LL_MATH(l, "llvm.cttz", x, ll_const(ll_int(l, 1, 0), true));
+}
+static inline Val ll_leading_zeros(const Llvm *l, Val x) {
+    return LL_MATH(l, "llvm.ctlz", x, ll_const(ll_int(l, 1, 0), true));
+}
 /* A function of the run time, declared by this use. A NULL result is void. */
 Val ll_call(const Llvm *l, const char *name, LLVMTypeRef result, Val *args, unsigned arg_count);
 Val ll_assembly(const Llvm *l, const char *text, const char *constraints, LLVMTypeRef result, Val *args,

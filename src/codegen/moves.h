@@ -9,6 +9,7 @@ enum { MAX_ELEMENTS = 16 };
 typedef struct {
     const Inst *inst;
     Val elements[MAX_ELEMENTS];
+    bool sparse; /* whole registers may well have no active lane */
 } Transfer;
 
 Transfer transfer_begin(Emitter *e, const Inst *inst);

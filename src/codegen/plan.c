@@ -10,7 +10,7 @@ enum { SHORTEST_PIECE = 4 };
 /* In blocks narrower than this, a row of a small grid would leave most lanes idle. */
 enum { NARROWEST_ROW = 4 };
 /* Rough costs, in vector loads. */
-enum { GATHER_COST = 24, LOOP_WEIGHT = 8, MAX_WEIGHT = 1 << 12 };
+enum { GATHER_COST = 24, SCATTER_COST = 56, LOOP_WEIGHT = 8, MAX_WEIGHT = 1 << 12 };
 
 static void survey(Kernel *kernel, const Inst *inst, bool *has_barriers) {
     *has_barriers |= inst->op == OP_BARRIER || inst->op == OP_BARRIER_ARRIVE;
@@ -46,7 +46,7 @@ static uint32_t local_size(const Program *program) {
 static uint64_t access_cost(const Shapes *shapes, const Inst *inst) {
     Shape shape = shape_of(shapes, inst->args[0]);
     if (shape.kind == SHAPE_VARYING || !stride_is_dense(inst->access, shape.stride))
-        return GATHER_COST * shapes->lanes / WARP_LANES;
+        return (inst->op == OP_LOAD ? GATHER_COST : SCATTER_COST) * shapes->lanes / WARP_LANES;
     return shape.kind == SHAPE_PIECES ? 2 * shapes->pieces : shapes->pieces > 2 ? 2 : 1;
 }
 

@@ -177,9 +177,8 @@ static Test test_slot(Emitter *e, const Site *site, Val slot, Val base) {
                   ll_cast(l, LLVMIntToPtr, ll_op(l, LLVMAdd, base, SLOT_WORD(e, slot, delta)), ll_pointer(l))};
 }
 
-static Val idle_bytes(const Emitter *e, const char *count_zeros, int32_t stride) {
-    Val lanes = LL_MATH(e->l, count_zeros, e->mask, ll_const(ll_int(e->l, 1, 0), true));
-    return ll_op_imm(e->l, LLVMMul, ll_resize(e->l, lanes, 64, false), (uint64_t)stride);
+static Val bytes_of(const Llvm *l, Val lanes, int32_t stride) {
+    return ll_op_imm(l, LLVMMul, ll_resize(l, lanes, 64, false), (uint64_t)stride);
 }
 
 /* Shared arrays are short, so idle lanes often lie outside them. Those at the ends of a plain run are left out. */
@@ -189,8 +188,8 @@ static Test test_shared(Emitter *e, const RunGroup *group, Val base, bool aligne
     Val first = ll_op_imm(l, LLVMAdd, base, (uint64_t)(site->member_least + site->lane_least));
     Val end = ll_op_imm(l, LLVMAdd, base, (uint64_t)(site->member_end + site->lane_greatest));
     if (!group->per_piece && site->stride > 0 && shape_is_one_run(&e->shapes, group->shape)) {
-        first = ll_op(l, LLVMAdd, first, idle_bytes(e, "llvm.cttz", site->stride));
-        end = ll_op(l, LLVMSub, end, idle_bytes(e, "llvm.ctlz", site->stride));
+        first = ll_op(l, LLVMAdd, first, bytes_of(l, ll_trailing_zeros(l, e->mask), site->stride));
+        end = ll_op(l, LLVMSub, end, bytes_of(l, ll_leading_zeros(l, e->mask), site->stride));
     }
     Val passes = ll_op(l, LLVMAnd, ll_cmp_imm(l, LLVMIntSGE, first, e->kernel->program->shared_start),
                        ll_cmp(l, LLVMIntSLE, end, ll_load_fixed(l, LLVMTypeOf(end), BLOCK_FIELD(e, shared_end))));
@@ -266,7 +265,7 @@ static void load_scalars(Emitter *e, const Inst *inst, const Val *pointers) {
 /* Where lanes store to one place, the last of them wins. */
 static void store_scalars(Emitter *e, const Inst *inst, Val pointer, Val lanes) {
     const Llvm *l = e->l;
-    Val last = ll_op_imm(l, LLVMXor, LL_MATH(l, "llvm.ctlz", lanes, ll_const(ll_int(l, 1, 0), 1)), e->lanes - 1);
+    Val last = ll_op_imm(l, LLVMXor, ll_leading_zeros(l, lanes), e->lanes - 1);
     Val whole = LLVMGetPoison(ll_int(l, type_bits(inst->access.element), inst->access.count));
     for (uint32_t i = 1; i < inst->arg_count; i++) {
         const Inst *value = inst->args[i];

@@ -24,6 +24,19 @@ Val blend_lanes(const Emitter *e, Val mask, Val x, Val y) {
 
 Val lanes_to_mask(const Emitter *e, Val lanes) { return ll_cast(e->l, LLVMBitCast, lanes, ll_int(e->l, e->lanes, 0)); }
 
+Val pick_from_pair(const Emitter *e, Val low, Val high, Val indices) {
+    const Llvm *l = e->l;
+    if (e->kernel->target->avx512)
+        return ll_intrinsic(
+            l, ll_bits(low) == 32 ? "llvm.x86.avx512.vpermi2var.d.512" : "llvm.x86.avx512.vpermi2var.q.512", NULL, 0,
+            (Val[]){low, indices, high}, 3);
+    Val halves[] = {low, high};
+    for (int i = 0; i < 2; i++)
+        halves[i] = ll_intrinsic(l, "llvm.x86.avx2.permd", NULL, 0, (Val[]){halves[i], indices}, 2);
+    return ll_select(l, ll_cmp_imm(l, LLVMIntNE, ll_op_imm(l, LLVMAnd, indices, ll_lanes(low)), 0), halves[1],
+                     halves[0]);
+}
+
 Val all_active(const Emitter *e, Val lanes) {
     return ll_cmp_imm(e->l, LLVMIntEQ, ll_op(e->l, LLVMAnd, lanes_to_mask(e, ll_not(e->l, lanes)), e->mask), 0);
 }
@@ -180,6 +193,8 @@ static bool arrives_first(const Block *from, const Block *target) {
 void values_pass_on(Emitter *e, const Block *target, Val mask) {
     size_t edge = predecessor_index(target, e->block);
     bool blends = e->shapes.joins[target->index] && !arrives_first(e->block, target);
+    /* A loop's exit may take the values of lanes that stay, too: they will come again, or never. */
+    if (target->predecessors.count == 1) mask = e->mask;
     VEC(Value) incoming = {0};
     IR_FOR_EACH_PHI(phi, target) {
         const Inst *source = phi->args[edge];

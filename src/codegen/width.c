@@ -12,11 +12,10 @@ enum { LARGEST_WIDE_KERNEL = 1200 };
 
 static bool sees_warps(const Inst *inst) {
     if (inst->op == OP_SPECIAL) return inst->imm == SPECIAL_LANE || inst->imm == SPECIAL_WARP;
-    if (inst->op == OP_LOAD && inst->access.order != ORDER_WEAK) return true;
+
     if (inst->op == OP_BARRIER)
         return !ir_is_const(inst->args[0], 0) || !ir_is_const(inst->args[1], 0) || !ir_is_const(inst->args[2], 0);
-    return inst->flags & IR_COLLECTIVE || inst->op == OP_BARRIER_ARRIVE || inst->op == OP_ACTIVE_MASK ||
-           inst->op == OP_ROUTINE || inst->op == OP_CALL;
+    return inst->op == OP_ROUTINE || ir_meets_other_lanes(inst);
 }
 
 static unsigned depth_of(const Block *block) {

@@ -50,6 +50,16 @@ Inst *ir_leaf(Builder *b, Op op, Type type, uint64_t imm) {
     return inst;
 }
 
+Inst *ir_emit_like(Builder *b, const Inst *model, Inst *const *args) {
+    Inst *inst = ir_emit(b, model->op, model->type, model->arg_count, args);
+    inst->flags = model->flags;
+    inst->imm = model->imm;
+    inst->access = model->access;
+    inst->name = model->name;
+    inst->loc = model->loc;
+    return inst;
+}
+
 Inst *ir_const(Builder *b, Type type, uint64_t bits) { return ir_leaf(b, OP_CONST, type, bits & type_ones(type)); }
 
 static Inst *emit_by_signature(Builder *b, Op op, uint32_t arg_count, Inst *const *args) {

@@ -21,6 +21,9 @@ void ir_move(Builder *b, Inst *inst);
 /* The general form; set imm, access, name and further flags on what it returns. Nothing is folded here. */
 Inst *ir_emit(Builder *b, Op op, Type type, uint32_t arg_count, Inst *const *args);
 
+/* The same operation on other operands. */
+Inst *ir_emit_like(Builder *b, const Inst *model, Inst *const *args);
+
 Inst *ir_const(Builder *b, Type type, uint64_t bits);
 /* For operations whose signature gives the result's type. */
 Inst *ir_unary(Builder *b, Op op, Inst *x);

@@ -31,6 +31,14 @@ void cfg_redirect_edge(Func *fn, Block *from, Block *to, Block *target) {
     VEC_PUSH(fn->program->arena, target->predecessors, from);
 }
 
+void cfg_add_branch(Func *fn, Block *block, Inst *condition, Block *otherwise) {
+    Builder b = {fn, block, NULL, block->last->loc};
+    ir_remove(block->last);
+    ir_emit(&b, OP_BRANCH, TY_VOID, 1, &condition);
+    block->successors[block->successor_count++] = otherwise;
+    VEC_PUSH(fn->program->arena, otherwise->predecessors, block);
+}
+
 void cfg_fold_branch(Block *block, unsigned taken) {
     remove_predecessor(block->successors[1 - taken], block);
     block->successors[0] = block->successors[taken];

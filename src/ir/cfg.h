@@ -7,6 +7,8 @@
 Block *cfg_split_edge(Func *fn, Block *from, Block *to);
 /* Moves the edge's end from `to`, whose phis lose an operand, to `target`, which must have no phis. */
 void cfg_redirect_edge(Func *fn, Block *from, Block *to, Block *target);
+/* Turns the jump that ends `block` into a branch, which goes to `otherwise` if false. That must have no phis. */
+void cfg_add_branch(Func *fn, Block *block, Inst *condition, Block *otherwise);
 /* Turns the branch that ends `block` into a jump to one of its successors. */
 void cfg_fold_branch(Block *block, unsigned taken);
 /* Drops unreachable blocks, and joins each block to a successor that has no other predecessor. */

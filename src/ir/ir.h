@@ -189,6 +189,13 @@ static inline bool ir_is_const(const Inst *inst, uint64_t value) {
     return inst->op == OP_CONST && inst->imm == (value & type_ones(inst->type));
 }
 
+/* Whether it may matter to the instruction which other lanes run it at the same time. */
+static inline bool ir_meets_other_lanes(const Inst *inst) {
+    if (inst->op == OP_LOAD) return inst->access.order != ORDER_WEAK;
+    return inst->flags & IR_COLLECTIVE || inst->op == OP_BARRIER || inst->op == OP_BARRIER_ARRIVE ||
+           inst->op == OP_ACTIVE_MASK || inst->op == OP_YIELD || inst->op == OP_CALL;
+}
+
 static inline bool loop_contains(const Loop *loop, const Block *block) {
     return block->index >= loop->header->index && block->index <= loop->latch->index;
 }

@@ -9,10 +9,7 @@
 static bool knows_its_neighbours(const Inst *inst) {
     if (inst->op == OP_SPECIAL) return inst->imm == SPECIAL_LANE || inst->imm == SPECIAL_WARP;
     if (inst->op == OP_ROUTINE && inst->flags & (IR_EFFECT | IR_POLLS)) return true;
-    if (inst->flags & IR_COLLECTIVE || inst->access.space == SPACE_SHARED) return true;
-    if (inst->op == OP_LOAD && inst->access.order != ORDER_WEAK) return true;
-    return inst->op == OP_BARRIER || inst->op == OP_BARRIER_ARRIVE || inst->op == OP_ACTIVE_MASK ||
-           inst->op == OP_YIELD;
+    return inst->access.space == SPACE_SHARED || ir_meets_other_lanes(inst);
 }
 
 static bool find_drift(const Inst *inst, uint32_t block_width, uint64_t *drifts) {

@@ -42,6 +42,9 @@ bool ir_mark_polling_loops(Func *fn);
 /* Makes values leave a loop only through phis in its exits, as lane shapes need. ir_simplify undoes this. */
 void ir_close_loops(Func *fn);
 
+/* Gives a loop affine indices where an earlier loop has left them varying. Needs closed loops, and may open them. */
+void ir_regroup_loops(Func *fn, const Shapes *shapes);
+
 /* These two serve lanes whose addresses are far apart. Each leaves the shapes good for the instructions that it keeps.
  */
 void ir_combine_accesses(Func *fn, const Shapes *shapes);

@@ -129,6 +129,7 @@ static Shape find_shape(const Shapes *shapes, const Inst *inst, bool generic_may
             return affine(SHAPE_LINEAR, 1, shapes->piece_lanes % shapes->lanes, ALL_ZEROS);
         break;
     case OP_RESULT: return shape_of(shapes, inst->args[0]);
+    case OP_FIRST:
     case OP_BALLOT:
     case OP_BARRIER: return uniform;
     case OP_SHUFFLE: return shape_is_uniform(shape_of(shapes, inst->args[2])) ? uniform : varying;
