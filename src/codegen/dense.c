@@ -91,9 +91,7 @@ static void store_vectors(Emitter *e, const Layout *layout, const Val *vectors, 
             }
             Val touched =
                 whole_warp ? elements_of_whole_chunk(l, layout, i) : touched_elements(l, layout, lane_bits, i);
-            Val args[] = {*vectors, pointer, ll_i32(l, 1), mask_to_lanes(e, touched, layout->bits)};
-            ll_intrinsic(l, "llvm.masked.store", (LLVMTypeRef[]){LLVMTypeOf(*vectors), ll_pointer(l)}, 2, args,
-                         COUNT_OF(args));
+            ll_store_masked(l, pointer, *vectors, mask_to_lanes(e, touched, layout->bits));
         }
     }
 }

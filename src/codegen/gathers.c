@@ -1,8 +1,16 @@
-/* Chooses how to make an access whose addresses have no known pattern. Indices that look as if they may be consecutive,
+/* Chooses how to make an access whose addresses have no known pattern. Indices that look as if they may follow one,
  * such as clamped ones, or near each other, are tested for that at run time. */
-#include "codegen/index_kind.h"
+#include "codegen/index_guess.h"
 #include "codegen/lower.h"
 #include "codegen/nearby.h"
+
+/* An access, with what every way of making it needs. */
+typedef struct {
+    Address address;
+    IndexGuess guess;
+    Site site;
+    Val slot; /* NULL if the address is proven */
+} Scattered;
 
 void move_each_lane(Emitter *e, Transfer *transfer) {
     Site site = lanes_site(e, transfer->inst);
@@ -49,112 +57,135 @@ static void gather_the_rest(Emitter *e, Transfer *transfer, const Checked *check
 }
 
 /* `far_lanes` is NULL, or those that load_nearby has left. */
-static void scatter_or_ask(Emitter *e, Transfer *transfer, const Address *address, const Checked *checked, Site site,
+static void scatter_or_ask(Emitter *e, Transfer *transfer, const Scattered *access, const Checked *checked,
                            Val far_lanes) {
     Transfer missed = *transfer;
-    If branch = address->proven ? (If){0} : ll_if(e->l, lanes_are_valid(e, checked), ODDS_NEARLY_ALWAYS);
+    If branch = !access->slot ? (If){0} : ll_if(e->l, lanes_are_valid(e, checked), ODDS_NEARLY_ALWAYS);
     if (far_lanes)
         gather_the_rest(e, transfer, checked, far_lanes);
     else
         move_scattered(e, transfer, checked);
-    if (address->proven) return;
+    if (!access->slot) return;
     ll_else(e->l, &branch);
-    move_by_runtime(e, &missed, site, address->lanes, true);
+    move_by_runtime(e, &missed, access->site, access->address.lanes, true);
     ll_end_if(e->l, &branch);
     transfer_merge(e, &branch, transfer, &missed);
 }
 
-static void check_each_lane(Emitter *e, Transfer *transfer, const Address *address, Site site, Val slot) {
-    Checked checked = check_lanes(e, address, slot, site.alignment);
-    if (!can_load_nearby(e, transfer->inst) || !guess_index(e, transfer->inst).nearby) {
-        scatter_or_ask(e, transfer, address, &checked, site, NULL);
+static void check_each_lane(Emitter *e, Transfer *transfer, const Scattered *access) {
+    Checked checked = check_lanes(e, &access->address, access->slot, access->site.alignment);
+    if (!access->guess.nearby || !can_load_nearby(e, transfer->inst)) {
+        scatter_or_ask(e, transfer, access, &checked, NULL);
         return;
     }
     Val far_lanes = load_nearby(e, transfer, &checked);
     Transfer completed = *transfer;
     If branch = ll_if(e->l, ll_cmp_imm(e->l, LLVMIntEQ, far_lanes, 0), ODDS_EVEN);
     ll_else(e->l, &branch);
-    scatter_or_ask(e, &completed, address, &checked, site, far_lanes);
+    scatter_or_ask(e, &completed, access, &checked, far_lanes);
     ll_end_if(e->l, &branch);
     transfer_merge(e, &branch, transfer, &completed);
 }
 
 /* The table may be shorter than its index allows, and then the lanes are checked after all. */
-static void check_whole_table(Emitter *e, Transfer *transfer, const Address *address, Site site, Val slot) {
+static void check_whole_table(Emitter *e, Transfer *transfer, const Scattered *access) {
     const Llvm *l = e->l;
-    const LaneAddresses *lanes = &address->lanes;
+    const LaneAddresses *lanes = &access->address.lanes;
+    uint64_t index_bits = access->address.index_bits;
     Transfer gathered = *transfer;
-    If branch = ll_if(l, slot_holds(e, slot, lanes->base, address->index_bits * lanes->scale, site.alignment),
+    If branch = ll_if(l, slot_holds(e, access->slot, lanes->base, index_bits * lanes->scale, access->site.alignment),
                       ODDS_NEARLY_ALWAYS);
-    look_up_in_registers(e, transfer, slot_translate(e, slot, lanes->base), lanes, address->index_bits);
+    look_up_in_registers(e, transfer, slot_translate(e, access->slot, lanes->base), lanes, index_bits);
     ll_else(l, &branch);
-    if (address->index_bits & (address->index_bits + 1))
-        move_by_runtime(e, &gathered, site, *lanes, true);
+    if (index_bits & (index_bits + 1))
+        move_by_runtime(e, &gathered, access->site, *lanes, true);
     else
-        check_each_lane(e, &gathered, address, site, slot);
+        check_each_lane(e, &gathered, access);
     ll_end_if(l, &branch);
     transfer_merge(e, &branch, transfer, &gathered);
 }
 
-/* Whether each piece's active lanes follow on from its first lane. Fills in the address of each first lane. */
-static Val is_consecutive(Emitter *e, const LaneAddresses *lanes, unsigned size, Val *firsts) {
+/* Whether the active lanes lie as guessed. Fills in the address of each piece's first lane. */
+static Val follows_pattern(Emitter *e, const LaneAddresses *lanes, const Pattern *pattern, Val *firsts) {
     const Llvm *l = e->l;
-    unsigned piece_lanes = e->shapes.piece_lanes, step = size / lanes->scale;
+    unsigned piece_lanes = e->shapes.piece_lanes;
     Val splats[MAX_PIECES], sound = ll_const(ll_int(l, 1, 0), true);
     for (unsigned i = 0; i < e->shapes.pieces; i++) {
         Val first = ll_extract(l, lanes->index, ll_i32(l, (uint64_t)i * piece_lanes));
         splats[i] = ll_splat(l, first, piece_lanes);
         firsts[i] = ll_op(l, LLVMAdd, lanes->base, ll_op_imm(l, LLVMMul, ll_resize(l, first, 64, true), lanes->scale));
-        /* Indices that wrap only seem consecutive. */
-        if (lanes->form != INDEX_WIDE)
-            sound = ll_op(l, LLVMAnd, sound,
-                          ll_cmp_imm(l, lanes->form == INDEX_SIGNED ? LLVMIntSLE : LLVMIntULE, first,
-                                     INT32_MAX - piece_lanes * step));
+        if (lanes->form == INDEX_WIDE) continue;
+        /* Indices that wrap only seem to follow it. */
+        int64_t least, greatest;
+        pattern_range(e, pattern, i, &least, &greatest);
+        int64_t lowest = (lanes->form == INDEX_SIGNED ? INT32_MIN : 0) - least / lanes->scale,
+                highest = INT32_MAX - greatest / lanes->scale;
+        sound = ll_op(
+            l, LLVMAnd, sound,
+            ll_cmp_imm(l, LLVMIntULE, ll_op_imm(l, LLVMSub, first, (uint64_t)lowest), (uint64_t)(highest - lowest)));
     }
-    Val steps = lane_offsets(e, (Shape){.kind = SHAPE_PIECES, .stride = (int32_t)step}, ll_bits(lanes->index));
-    Val expected = ll_op(l, LLVMAdd, ll_concat(l, splats, e->shapes.pieces), steps);
+    int64_t steps[MAX_LANES];
+    for (unsigned lane = 0; lane < e->lanes; lane++) steps[lane] = pattern->offsets[lane] / lanes->scale;
+    Val expected = ll_op(l, LLVMAdd, ll_concat(l, splats, e->shapes.pieces),
+                         ll_const_vector(l, ll_bits(lanes->index), steps, e->lanes));
     return ll_op(l, LLVMAnd, sound, all_active(e, ll_cmp(l, LLVMIntEQ, lanes->index, expected)));
 }
 
-static void try_consecutive(Emitter *e, Transfer *transfer, const Address *address, Site site, Val slot) {
+static Val piece_is_in_bounds(Emitter *e, const Inst *inst, const Scattered *access, unsigned piece, Val first) {
+    int64_t least, greatest;
+    pattern_range(e, &access->guess.pattern, piece, &least, &greatest);
+    if (access->guess.kind == GUESS_PERMUTED && inst->op == OP_LOAD && inst->access.space != SPACE_SHARED)
+        greatest += target_vector_bits(e->kernel->target) / 8;
+    return slot_holds(e, access->slot, ll_op_imm(e->l, LLVMAdd, first, (uint64_t)least), (uint64_t)(greatest - least),
+                      access->site.alignment);
+}
+
+static void try_pattern(Emitter *e, Transfer *transfer, const Scattered *access) {
     const Llvm *l = e->l;
-    unsigned size = access_size(transfer->inst->access);
-    Val firsts[MAX_PIECES], valid = is_consecutive(e, &address->lanes, size, firsts);
-    Runs runs = {.count = e->shapes.pieces, .stride = size};
+    const Inst *inst = transfer->inst;
+    Val firsts[MAX_PIECES], valid = follows_pattern(e, &access->address.lanes, &access->guess.pattern, firsts);
+    Runs runs = {.count = e->shapes.pieces, .stride = access_size(inst->access)};
     for (unsigned i = 0; i < runs.count; i++) {
-        uint64_t reach = (uint64_t)(e->shapes.piece_lanes - 1) * size;
-        if (!address->proven) valid = ll_op(l, LLVMAnd, valid, slot_holds(e, slot, firsts[i], reach, site.alignment));
-        runs.pointers[i] = address->proven ? ll_at_dynamic(l, BLOCK_POINTER(e, shared), firsts[i])
-                                           : slot_translate(e, slot, firsts[i]);
+        if (access->slot) valid = ll_op(l, LLVMAnd, valid, piece_is_in_bounds(e, inst, access, i, firsts[i]));
+        runs.pointers[i] = access->slot ? slot_translate(e, access->slot, firsts[i])
+                                        : ll_at_dynamic(l, BLOCK_POINTER(e, shared), firsts[i]);
     }
     Transfer scattered = *transfer;
     If branch = ll_if(l, valid, ODDS_MOSTLY);
-    if (!space_has_window(site.space)) prefetch_runs(e, &runs, site.access);
-    move_runs(e, transfer, &runs);
+    if (!space_has_window(inst->access.space)) prefetch_runs(e, &runs, access->site.access);
+    if (access->guess.kind == GUESS_PERMUTED)
+        move_permuted(e, transfer, &access->guess.pattern, runs.pointers);
+    else
+        move_runs(e, transfer, &runs);
     ll_else(l, &branch);
-    check_each_lane(e, &scattered, address, site, slot);
+    check_each_lane(e, &scattered, access);
     ll_end_if(l, &branch);
     transfer_merge(e, &branch, transfer, &scattered);
 }
 
+static bool pattern_suits_index(const Emitter *e, const Scattered *access) {
+    for (unsigned lane = 0; lane < e->lanes; lane++)
+        if (access->guess.pattern.offsets[lane] % access->address.lanes.scale) return false;
+    return access->guess.kind != GUESS_NONE;
+}
+
 static void check_and_move(Emitter *e, Transfer *transfer) {
     const Inst *inst = transfer->inst;
-    Address address = address_take_apart(e, inst);
-    unsigned size = access_size(inst->access);
-    bool may_be_consecutive = size % address.lanes.scale == 0 && guess_index(e, inst).consecutive;
-    bool is_table = !may_be_consecutive && fits_in_registers(e, inst, address.index_bits, address.lanes.scale);
+    Scattered access = {address_take_apart(e, inst), guess_index(e, inst), lanes_site(e, inst), NULL};
+    const Address *address = &access.address;
+    bool has_pattern = pattern_suits_index(e, &access);
+    bool is_table = !has_pattern && fits_in_registers(e, inst, address->index_bits, address->lanes.scale);
 
-    e->kernel->table.prefers_tiles |= !may_be_consecutive && !is_table && !space_has_window(inst->access.space);
-    Site site = lanes_site(e, inst);
-    Val slot = address.proven ? NULL : site_new_slot(e, &site);
-    if (address.proven && is_table)
-        look_up_in_registers(e, transfer, address.proven, &address.lanes, address.index_bits);
+    e->kernel->table.prefers_tiles |= !has_pattern && !is_table && !space_has_window(inst->access.space);
+    if (!address->proven) access.slot = site_new_slot(e, &access.site);
+    if (address->proven && is_table)
+        look_up_in_registers(e, transfer, address->proven, &address->lanes, address->index_bits);
     else if (is_table)
-        check_whole_table(e, transfer, &address, site, slot);
-    else if (may_be_consecutive)
-        try_consecutive(e, transfer, &address, site, slot);
+        check_whole_table(e, transfer, &access);
+    else if (has_pattern)
+        try_pattern(e, transfer, &access);
     else
-        check_each_lane(e, transfer, &address, site, slot);
+        check_each_lane(e, transfer, &access);
 }
 
 /* Combines integer updates of one address whose old values nobody wants. Returns the lanes left to act. */

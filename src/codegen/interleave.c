@@ -5,15 +5,14 @@
 
 #include <string.h>
 
-/* A vector whose lane i is number places[i] of all the sources' lanes, counted through. */
-static Val collect(const Llvm *l, const Val *sources, unsigned count, const unsigned *places) {
+Val collect(const Llvm *l, const Val *sources, unsigned count, const unsigned *places) {
     unsigned lanes = ll_lanes(sources[0]);
     Val result = sources[0];
-    for (unsigned source = 1; source < count; source++) {
+    for (unsigned source = 1; source < MAX(count, 2); source++) {
         int64_t picks[MAX_LANES];
         for (unsigned i = 0; i < lanes; i++)
             picks[i] = places[i] / lanes == source ? lanes + places[i] % lanes : source == 1 ? places[i] % lanes : i;
-        result = ll_shuffle(l, result, sources[source], picks, lanes);
+        result = ll_shuffle(l, result, source < count ? sources[source] : NULL, picks, lanes);
     }
     return result;
 }
@@ -21,6 +20,7 @@ static Val collect(const Llvm *l, const Val *sources, unsigned count, const unsi
 static void transpose_directly(const Llvm *l, Val *vectors, unsigned step, bool to_memory) {
     unsigned lanes = ll_lanes(vectors[0]), places[MAX_LANES] = {0};
     Val results[MAX_STEP];
+    if (step == 1) return;
     for (unsigned k = 0; k < step; k++) {
         for (unsigned i = 0, at = k * lanes; i < lanes; i++, at++)
             places[i] = to_memory ? at % step * lanes + at / step : i * step + k;

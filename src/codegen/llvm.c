@@ -170,6 +170,11 @@ static void annotate(const Llvm *l, Val instruction, const char *kind, LLVMMetad
                     LLVMMetadataAsValue(l->context, LLVMMDNodeInContext2(l->context, items, count)));
 }
 
+void ll_store_masked(const Llvm *l, Val pointer, Val x, Val lanes) {
+    Val args[] = {x, pointer, ll_i32(l, 1), lanes};
+    ll_intrinsic(l, "llvm.masked.store", (LLVMTypeRef[]){LLVMTypeOf(x), ll_pointer(l)}, 2, args, COUNT_OF(args));
+}
+
 Val ll_load_fixed(const Llvm *l, LLVMTypeRef type, Val pointer) {
     Val load = ll_load(l, type, pointer);
     annotate(l, load, "invariant.load", NULL, 0);

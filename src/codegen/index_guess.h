@@ -2,11 +2,12 @@
  */
 #pragma once
 
-#include "codegen/emitter.h"
+#include "codegen/permuted.h"
 
 typedef struct {
-    bool consecutive; /* often, as a clamped or wrapped index is */
-    bool nearby;      /* when it is not consecutive */
+    enum { GUESS_NONE, GUESS_CONSECUTIVE, GUESS_PERMUTED } kind;
+    Pattern pattern; /* to test for first */
+    bool nearby;     /* failing that */
 } IndexGuess;
 
 IndexGuess guess_index(const Emitter *e, const Inst *access);

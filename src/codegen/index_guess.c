@@ -1,0 +1,152 @@
+#include "codegen/index_guess.h"
+
+#include "ir/fold.h"
+
+#include <stdlib.h>
+
+enum { SEARCH_DEPTH = 10, MOST_VISITS = 200 };
+
+/* Whether a term with that stride reaches the value through operations that often leave it as it is. */
+static bool may_have_stride(const Emitter *e, const Inst *inst, int64_t stride, unsigned depth) {
+    Shape shape = emit_shape(e, inst);
+    if (shape.kind != SHAPE_VARYING) return shape.stride == stride;
+    if (depth == 0) return false;
+    switch (inst->op) {
+    case OP_MUL: {
+        int64_t factor = inst->args[1]->op == OP_CONST ? sign_extend(inst->args[1]->imm, inst->type) : 0;
+        return factor && stride % factor == 0 && may_have_stride(e, inst->args[0], stride / factor, depth - 1);
+    }
+    case OP_ADD:
+    case OP_SUB:
+    case OP_MIN_S:
+    case OP_MIN_U:
+    case OP_MAX_S:
+    case OP_MAX_U:
+    case OP_ABS:
+    case OP_AND:
+    case OP_OR:
+    case OP_XOR:
+    case OP_REM_S:
+    case OP_REM_U:
+    case OP_SELECT:
+    case OP_PHI:
+    case OP_ZEXT:
+    case OP_SEXT:
+    case OP_TRUNC:
+        for (uint32_t i = 0; i < MIN(inst->arg_count, 3); i++)
+            if (may_have_stride(e, inst->args[i], stride, depth - 1)) return true;
+        return false;
+    default: return false;
+    }
+}
+
+/* Whether it comes from a division, and so is the same in long stretches of lanes. */
+static bool is_stepwise(const Emitter *e, const Inst *inst, unsigned depth) {
+    Shape shape = emit_shape(e, inst);
+    if (shape.kind != SHAPE_VARYING) return !shape.stride;
+    if (inst->op == OP_DIV_S || inst->op == OP_DIV_U || inst->op == OP_SHR_S || inst->op == OP_SHR_U) return true;
+    for (uint32_t i = 0; i < inst->arg_count; i++)
+        if (depth == 0 || !is_stepwise(e, inst->args[i], depth - 1)) return false;
+    return inst->flags & IR_PURE;
+}
+
+/* Lanes are probably far apart if they get their values from memory, or each have a row of their own. */
+static bool scatters(const Emitter *e, const Inst *inst) {
+    enum { LARGEST_STRUCTURE = 16 };
+    if (inst->op != OP_MUL) return !(inst->flags & IR_PURE) && inst->op != OP_PHI;
+    bool small =
+        inst->args[1]->op == OP_CONST && llabs(sign_extend(inst->args[1]->imm, inst->type)) <= LARGEST_STRUCTURE;
+    return !small && !is_stepwise(e, inst, SEARCH_DEPTH / 2);
+}
+
+static bool bends(const Inst *inst) {
+    return inst->op == OP_AND || inst->op == OP_XOR || inst->op == OP_SHR_U || inst->op == OP_SHR_S ||
+           inst->op == OP_DIV_S || inst->op == OP_DIV_U || inst->flags & IR_FLOAT;
+}
+
+typedef struct {
+    unsigned visits;
+    bool scattered;
+    bool bent; /* by something that rarely leaves neighbours as neighbours */
+} Origins;
+
+static void find_origins(const Emitter *e, const Inst *inst, unsigned depth, Origins *origins) {
+    if (emit_shape(e, inst).kind != SHAPE_VARYING || depth == 0 || ++origins->visits > MOST_VISITS) return;
+    origins->scattered |= scatters(e, inst);
+    origins->bent |= bends(inst);
+    for (uint32_t i = 0; !origins->scattered && i < inst->arg_count; i++)
+        find_origins(e, inst->args[i], depth - 1, origins);
+}
+
+/* Works a value out for each lane, as if the first thread of the grid were in lane 0 and every unknown term were zero.
+ */
+typedef struct {
+    const Emitter *e;
+    unsigned visits;
+    bool doubtful; /* an unknown term could change the pattern */
+} Rehearsal;
+
+typedef struct {
+    uint64_t of[MAX_LANES];
+    bool has_unknown_term;
+} Rehearsed;
+
+static bool rehearse(Rehearsal *r, const Inst *inst, unsigned depth, Rehearsed *result);
+
+static bool rehearse_operation(Rehearsal *r, const Inst *inst, unsigned depth, Rehearsed *result) {
+    bool sums = inst->op == OP_ADD || inst->op == OP_SUB,
+         resizes = inst->op == OP_ZEXT || inst->op == OP_SEXT || inst->op == OP_TRUNC;
+    bool by_constant = inst->arg_count == 2 && inst->args[1]->op == OP_CONST;
+    bool bitwise =
+        inst->op == OP_AND || inst->op == OP_OR || inst->op == OP_XOR || inst->op == OP_SHR_U || inst->op == OP_SHR_S;
+    Rehearsed x, y = {0};
+    if (!(sums || resizes || (by_constant && (bitwise || inst->op == OP_MUL)) || inst->op == OP_OR) || depth == 0 ||
+        ++r->visits > MOST_VISITS || !rehearse(r, inst->args[0], depth - 1, &x) ||
+        (!resizes && !rehearse(r, inst->args[1], depth - 1, &y)))
+        return false;
+    for (unsigned lane = 0; lane < r->e->lanes; lane++) fold_integer(inst, x.of[lane], y.of[lane], &result->of[lane]);
+    result->has_unknown_term = x.has_unknown_term || y.has_unknown_term;
+    r->doubtful |= bitwise && result->has_unknown_term && emit_shape(r->e, inst).kind == SHAPE_VARYING;
+    return true;
+}
+
+static bool rehearse(Rehearsal *r, const Inst *inst, unsigned depth, Rehearsed *result) {
+    Shape shape = emit_shape(r->e, inst);
+    if (rehearse_operation(r, inst, depth, result)) return true;
+    for (unsigned lane = 0; lane < r->e->lanes; lane++)
+        result->of[lane] = inst->op == OP_CONST
+                               ? inst->imm
+                               : (uint64_t)shape_offset(&r->e->shapes, shape, lane) & type_ones(inst->type);
+    result->has_unknown_term =
+        inst->op != OP_CONST && inst->op != OP_SPECIAL && UINT64_C(1) << shape.low_zeros < r->e->lanes;
+    return shape.kind != SHAPE_VARYING;
+}
+
+static bool guess_permutation(const Emitter *e, const Inst *access, Pattern *pattern, bool *doubtful) {
+    Rehearsal rehearsal = {.e = e};
+    Rehearsed address;
+    if (!rehearse(&rehearsal, access->args[0], 2 * SEARCH_DEPTH, &address)) return false;
+    for (unsigned lane = 0; lane < e->lanes; lane++)
+        pattern->offsets[lane] = (int32_t)(address.of[lane] - address.of[lane & -e->shapes.piece_lanes]);
+    *doubtful = rehearsal.doubtful;
+    return pattern_is_dense(e, access, pattern);
+}
+
+IndexGuess guess_index(const Emitter *e, const Inst *access) {
+    const Inst *address = access->args[0];
+    IndexGuess guess = {GUESS_NONE};
+    if (access->op == OP_ATOMIC || access->access.space == SPACE_LOCAL) return guess;
+    Origins origins = {0};
+    find_origins(e, address, 2 * SEARCH_DEPTH, &origins);
+    bool doubtful = true;
+    if (origins.visits && guess_permutation(e, access, &guess.pattern, &doubtful)) {
+        guess.kind = GUESS_PERMUTED;
+    } else if (may_have_stride(e, address, access_size(access->access), SEARCH_DEPTH)) {
+        guess.kind = GUESS_CONSECUTIVE;
+        doubtful = origins.bent;
+        for (unsigned lane = 0; lane < e->lanes; lane++)
+            guess.pattern.offsets[lane] = (int64_t)(lane % e->shapes.piece_lanes) * access_size(access->access);
+    }
+    guess.nearby = origins.visits && !origins.scattered && (doubtful || !guess.kind);
+    return guess;
+}
