@@ -48,6 +48,17 @@ inline std::vector<Case> face_cases() {
     return cases;
 }
 
+// Wide rows of pageable memory, for which the plain call is at its best and waking threads matters most.
+inline std::vector<Case> paused_cases() {
+    constexpr size_t WIDTH = 4096;
+    std::vector<Case> cases;
+    for (size_t height : {64, 128, 256, 512, 1024, 4096})
+        for (Direction direction : {DIRECTIONS[0], DIRECTIONS[1]})
+            cases.push_back(make_case("paused-" + std::to_string(WIDTH * height >> 10) + "KiB", direction, WIDTH,
+                                      height, 1, {0, WIDTH, height}, {0, WIDTH + 512, height}));
+    return cases;
+}
+
 // Widths from 1 byte to 32 KiB and sizes from 16 KiB to 64 MiB, both log-uniform. Each side is dense half of the time,
 // and otherwise has 1 byte to 16 KiB of padding, log-uniform too; a quarter of the sides start at an odd address. Rows
 // are dropped where a side would span more than MAX_SPAN.

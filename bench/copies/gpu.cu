@@ -36,6 +36,22 @@ void measure(const Bench &bench, const char *group, const std::vector<Case> &cas
     }
 }
 
+// One copy at a time, with the host's threads asleep and its caches as cold as a pause leaves them.
+void measure_after_pauses(const Bench &bench) {
+    constexpr int ROUNDS = 11;
+    for (const Case &c : paused_cases()) {
+        std::vector<double> plain_us, heddle_us;
+        for (int round = 0; round < 2 * ROUNDS; round++) {
+            heddle_set_route(round % 2 ? HEDDLE_ROUTE_AUTO : HEDDLE_ROUTE_PLAIN);
+            std::this_thread::sleep_for(std::chrono::milliseconds(20));
+            double start = now_us();
+            bench.run(c);
+            (round % 2 ? heddle_us : plain_us).push_back(now_us() - start);
+        }
+        print_row("paused", c, median(plain_us), median(heddle_us));
+    }
+}
+
 // Rows scattered over pageable memory, against the driver's batch copy.
 void measure_row_pointers(const Bench &bench, Direction direction) {
     constexpr size_t ROWS = 4096, WIDTH = 4000;
@@ -80,5 +96,6 @@ int main(int argc, char **) {
     measure(bench, "faces", face_cases());
     measure_row_pointers(bench, DIRECTIONS[0]);
     measure_row_pointers(bench, DIRECTIONS[1]);
+    measure_after_pauses(bench);
     measure(bench, "random", random_cases(RANDOM_CASES, RANDOM_SEED));
 }

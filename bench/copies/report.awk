@@ -90,5 +90,6 @@ END {
     rows("listed")
     rows("faces")
     rows("rows")
+    rows("paused")
     draw()
 }

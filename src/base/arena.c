@@ -1,3 +1,4 @@
+/* An arena is a list of zeroed chunks, each up to twice the size of the last. */
 #include "base/arena.h"
 
 #include <stdio.h>

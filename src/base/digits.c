@@ -1,3 +1,4 @@
+/* Commas are put in by hand, since the program's locale is not heddle's to set. */
 #include "base/digits.h"
 
 #include <inttypes.h>

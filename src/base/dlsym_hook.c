@@ -1,3 +1,4 @@
+/* Finds the functions that a hook of dlsym stands before, without calling dlsym. */
 #include "base/dlsym_hook.h"
 
 #include "base/util.h"

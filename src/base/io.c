@@ -1,8 +1,11 @@
+/* Loops over the system calls. */
 #include "base/io.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -59,4 +62,16 @@ char *read_file(const char *path, size_t *size) {
     close(file);
     errno = error;
     return contents;
+}
+
+void folder_for_each(const char *folder, const char *prefix, void (*visit)(const char *path, void *arg), void *arg) {
+    DIR *listing = opendir(folder);
+    if (!listing) return;
+    for (const struct dirent *entry; (entry = readdir(listing));) {
+        if (entry->d_name[0] == '.' || strncmp(entry->d_name, prefix, strlen(prefix)) != 0) continue;
+        char *path = must_format("%s/%s", folder, entry->d_name);
+        visit(path, arg);
+        free(path);
+    }
+    closedir(listing);
 }

@@ -11,3 +11,7 @@ bool send_exactly(int socket, const void *data, size_t size);
 
 /* The file's contents and then a NUL, which `size` does not count. The caller frees them. NULL on failure. */
 char *read_file(const char *path, size_t *size);
+
+/* Calls `visit` with the path of each unhidden entry whose name has the prefix. A folder that cannot be read has none.
+ */
+void folder_for_each(const char *folder, const char *prefix, void (*visit)(const char *path, void *arg), void *arg);

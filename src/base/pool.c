@@ -4,6 +4,7 @@
  * 2. The caller never depends on a pool thread: with no free entry, thread or seat it does all the work itself.
  * 3. The caller pays for at most one system call to wake or start threads. Each thread that joins brings in more. */
 #include "base/pool.h"
+#include "base/sizes.h"
 
 #include "base/futex.h"
 #include "base/processors.h"
@@ -22,7 +23,6 @@ enum {
     YIELD_AFTER_NS = 10000,
     RELAXES_PER_CLOCK_READ = 32,
     MAX_RECRUITS = 3,
-    CACHE_LINE = 64,
 };
 
 /* The fields of Job.state. Threads take seats by adding, which cannot fail and be retried as a swap can. One that finds

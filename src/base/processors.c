@@ -1,3 +1,4 @@
+/* Takes the least that the machine, the container's quota, MPI and the affinity mask allow. */
 #include "base/processors.h"
 
 #include "base/util.h"

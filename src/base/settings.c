@@ -1,4 +1,6 @@
+/* The settings travel from the command to the libraries in environment variables. */
 #include "base/settings.h"
+#include "base/text.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -31,11 +33,9 @@ static const char *read_text(const char *variable) {
 static unsigned read_count(const char *variable, unsigned largest, unsigned otherwise) {
     const char *text = getenv(variable);
     if (!text || !*text) return otherwise;
-    char *end;
-    unsigned long count = strtoul(text, &end, 10);
-    if (*end || count < 1 || count > largest)
-        die("%s is `%s`, but must be a number from 1 to %u", variable, text, largest);
-    return (unsigned)count;
+    unsigned count = parse_count(text, largest);
+    if (!count) die("%s is `%s`, but must be a number from 1 to %u", variable, text, largest);
+    return count;
 }
 
 static Mode read_mode(void) {

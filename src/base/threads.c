@@ -1,3 +1,4 @@
+/* Counts the threads that it starts, to tell them from the program's. */
 #include "base/threads.h"
 
 #include "base/util.h"

@@ -1,3 +1,4 @@
+/* Failure, allocation and the clock. */
 #include "base/util.h"
 
 #include <stdarg.h>

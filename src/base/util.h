@@ -11,6 +11,8 @@
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+/* For helpers that must be compiled into each vector unit's copy of their caller, or for constant arguments. */
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define PRINTF_LIKE(format_index, first_argument) __attribute__((format(printf, format_index, first_argument)))
 
 /* The exit status of heddle's own failures. */

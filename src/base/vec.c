@@ -1,3 +1,4 @@
+/* An array doubles when it is full. */
 #include "base/vec.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+/* Asks the processor, and then the environment. */
 #include "base/vector_unit.h"
 
 #include <stdlib.h>

@@ -11,14 +11,14 @@
 
 enum { SPARE_LANES = _Alignof(Lanes) / sizeof(uint64_t) };
 
-INLINE LaneMask lanes_outside(const uint64_t *addresses, Window window) {
+ALWAYS_INLINE LaneMask lanes_outside(const uint64_t *addresses, Window window) {
     LaneMask outside = 0;
     for (unsigned lane = 0; lane < WARP_LANES; lane++)
         outside |= (LaneMask)(addresses[lane] - window.start >= window.size) << lane;
     return outside;
 }
 
-INLINE LaneMask offsets_outside(const uint32_t *offsets, Window window) {
+ALWAYS_INLINE LaneMask offsets_outside(const uint32_t *offsets, Window window) {
     uint32_t start = (uint32_t)window.start, size = (uint32_t)window.size;
     LaneMask outside = 0;
     for (unsigned lane = 0; lane < WARP_LANES; lane++) outside |= (LaneMask)(offsets[lane] - start >= size) << lane;
@@ -31,14 +31,14 @@ static Window window_for(Window range, unsigned size) {
 }
 
 /* The lanes whose address is `step` above that of the lane before. */
-INLINE LaneMask lanes_that_follow(const uint64_t *addresses, uint64_t step) {
+ALWAYS_INLINE LaneMask lanes_that_follow(const uint64_t *addresses, uint64_t step) {
     LaneMask following = 0;
     for (unsigned lane = 0; lane < WARP_LANES; lane++)
         following |= (LaneMask)(addresses[lane] - addresses[(int)lane - 1] == step) << lane;
     return following;
 }
 
-INLINE void cut_into_runs(Request *request, LaneMask mask) {
+ALWAYS_INLINE void cut_into_runs(Request *request, LaneMask mask) {
     const uint64_t *addresses = request->addresses;
     uint16_t size = request->probe.size;
     LaneMask pairs = mask & mask << 1, adjacent = pairs & lanes_that_follow(addresses, size), equal = 0;
@@ -107,7 +107,7 @@ static void observe_contents(const Request *request, const Lanes *tags_in, Lanes
         tags_store(request, tags_in);
 }
 
-INLINE void aim_at(Request *request, Target *target, unsigned lane) {
+ALWAYS_INLINE void aim_at(Request *request, Target *target, unsigned lane) {
     Probe probe = request->probe;
     request->target = target;
     if (!target->record) {
@@ -115,10 +115,11 @@ INLINE void aim_at(Request *request, Target *target, unsigned lane) {
     } else if (probe.access != ACCESS_READ) {
         if (!target->writable) launch_make_writable(request->block->launch, target);
         if (!target->record->kernel_wrote) target->record->kernel_wrote = true;
+        if (!(target->store_sizes >> probe.size & 1)) target->store_sizes |= UINT64_C(1) << probe.size;
     }
 }
 
-INLINE Target *find_target(const Request *request, uint64_t address) {
+ALWAYS_INLINE Target *find_target(const Request *request, uint64_t address) {
     BlockState *block = request->block;
     Target **cached = &block->targets[request->probe.site % CACHED_SITES];
     if (*cached && address - (*cached)->start < (*cached)->size) return *cached;
@@ -129,7 +130,8 @@ INLINE Target *find_target(const Request *request, uint64_t address) {
 }
 
 /* Lanes with a bad address are left out: the access itself is about to fault. */
-INLINE void observe_lanes(Request *request, bool is_shared, LaneMask mask, const Lanes *tags_in, Lanes *tags_out) {
+ALWAYS_INLINE void observe_lanes(Request *request, bool is_shared, LaneMask mask, const Lanes *tags_in,
+                                 Lanes *tags_out) {
     while (mask) {
         Target *target =
             is_shared ? &request->block->shared : find_target(request, request->addresses[first_lane(mask)]);
@@ -155,7 +157,7 @@ INLINE void observe_lanes(Request *request, bool is_shared, LaneMask mask, const
     }
 }
 
-INLINE void observe_local(const Request *request, LaneMask mask, const Lanes *tags_in, Lanes *tags_out) {
+ALWAYS_INLINE void observe_local(const Request *request, LaneMask mask, const Lanes *tags_in, Lanes *tags_out) {
     uint32_t offsets[WARP_LANES];
     for (unsigned lane = 0; lane < WARP_LANES; lane++) offsets[lane] = (uint32_t)request->addresses[lane];
     bool done = request->probe.access == ACCESS_READ
@@ -198,7 +200,7 @@ FOR_EACH_VECTOR_UNIT static void observe_access(Warp *warp, LaneMask mask, Probe
     if (local) observe_local(&request, local, tags_in, tags_out);
 }
 
-INLINE void observe_load(Warp *warp, LaneMask mask, Probe probe, const Lanes *in, Lanes *out) {
+ALWAYS_INLINE void observe_load(Warp *warp, LaneMask mask, Probe probe, const Lanes *in, Lanes *out) {
     for (unsigned i = 0; i < probe.count; i++) memset(out[i].u8, TAG_DEFINED, WARP_LANES);
     if (probe.space == SPACE_LOCAL && local_tags_try_load(warp, mask, in->u32, probe.size)) return;
     const BlockState *block = warp_block_state(warp);
@@ -216,7 +218,7 @@ INLINE void observe_load(Warp *warp, LaneMask mask, Probe probe, const Lanes *in
 VECTOR_ROUTINE(check_load) { observe_load(warp, mask, (Probe){.imm = imm}, in, out); }
 VECTOR_ROUTINE(check_doubt) { observe_load(warp, mask, (Probe){.imm = imm}, in + 1, out); }
 
-INLINE void interleave(uint8_t *restrict data, const Lanes *values, unsigned count, unsigned size) {
+ALWAYS_INLINE void interleave(uint8_t *restrict data, const Lanes *values, unsigned count, unsigned size) {
     for (unsigned i = 0; i < count; i++)
         for (unsigned lane = 0; lane < WARP_LANES; lane++)
             memcpy(data + (size_t)(lane * count + i) * size, (const uint8_t *)&values[i] + (size_t)lane * size, size);

@@ -1,8 +1,9 @@
 /* Threads of one block that disagree about a barrier.
  *
  * Threads that exit early are not missed by a barrier, and that is no mistake. So there must be more evidence: threads
- * that wait at two different barriers; that skip one and then go on to the same use of shared memory as the rest; or
- * that meet at one barrier in different rounds of a loop, after which some finish while others still wait. */
+ * that wait at two different barriers, unless both are of the kind that allows it; that skip one and then go on to the
+ * same use of shared memory as the rest; or that meet at one barrier in different rounds of a loop, after which some
+ * finish while others still wait. */
 #include "check/kernel_checks.h"
 #include "check/verdict.h"
 
@@ -36,12 +37,13 @@ static bool same_barrier(const BarrierWait *wait, uint32_t site, const Witness *
     return true;
 }
 
-static void meet_waiters(const Warp *warp, unsigned lane, uint32_t site, uint32_t round, const BarrierWait *wait) {
+static void meet_waiters(const Warp *warp, unsigned lane, Probe probe, uint32_t round, const BarrierWait *wait) {
     BlockState *block = warp_block_state(warp);
-    if (site == wait->site && round == wait->round && wait->witness.chain_length == 1) return;
+    if (probe.site == wait->site && round == wait->round && wait->witness.chain_length == 1) return;
     Witness witness = witness_of(warp, lane);
-    if (!same_barrier(wait, site, &witness)) {
-        keep(block->launch, &(Divergence){wait->witness, witness, .how = DIFFERENT_BARRIERS});
+    if (!same_barrier(wait, probe.site, &witness)) {
+        if (!probe.is_unaligned || !wait->is_unaligned)
+            keep(block->launch, &(Divergence){wait->witness, witness, .how = DIFFERENT_BARRIERS});
     } else if (round != wait->round && !block->mixed_rounds.seen) {
         block->mixed_rounds.seen = true;
         block->mixed_rounds.threads = 0;
@@ -54,16 +56,17 @@ VECTOR_ROUTINE(check_barrier) {
     BlockState *block = warp_block_state(warp);
     unsigned lane = first_lane(mask);
     BarrierWait *wait = &block->waits[in[0].u32[lane] % BARRIER_IDS];
-    uint32_t site = (Probe){.imm = imm}.site;
+    Probe probe = {.imm = imm};
     const uint32_t *rounds = in[2].u32;
     /* With a thread count, a barrier is meant to be reached from different places. */
     bool whole_block = in[1].u32[lane] == 0;
-    if (!wait->waiting) *wait = (BarrierWait){true, whole_block, site, rounds[lane], witness_of(warp, lane)};
+    if (!wait->waiting)
+        *wait = (BarrierWait){true, whole_block, probe.is_unaligned, probe.site, rounds[lane], witness_of(warp, lane)};
     if (!whole_block || !wait->whole_block) return;
     LaneMask odd = 0;
     for (unsigned i = 0; i < WARP_LANES; i++) odd |= (LaneMask)(rounds[i] != wait->round) << i;
     if (odd & mask) lane = first_lane(odd & mask);
-    meet_waiters(warp, lane, site, rounds[lane], wait);
+    meet_waiters(warp, lane, probe, rounds[lane], wait);
 }
 
 void barrier_opens(BlockState *block, unsigned id, const LaneMask *arrived) {

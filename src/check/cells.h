@@ -28,10 +28,10 @@ enum { SILENT = 1 };
 /* Another: an atomic that many lanes make together, which is data rather than a signal. */
 enum { IN_BULK = 2 };
 
-INLINE uint64_t serial_of(Cell cell) { return cell >> SERIAL_SHIFT; }
-INLINE uint64_t time_of(Cell cell) { return cell >> TIME_SHIFT & LAST_TIME; }
-INLINE uint64_t strength_of(Cell cell) { return cell >> STRENGTH_SHIFT & STRENGTH_MASK; }
-INLINE uint64_t mark_of(Cell cell) { return cell & MARK_MASK; }
+ALWAYS_INLINE uint64_t serial_of(Cell cell) { return cell >> SERIAL_SHIFT; }
+ALWAYS_INLINE uint64_t time_of(Cell cell) { return cell >> TIME_SHIFT & LAST_TIME; }
+ALWAYS_INLINE uint64_t strength_of(Cell cell) { return cell >> STRENGTH_SHIFT & STRENGTH_MASK; }
+ALWAYS_INLINE uint64_t mark_of(Cell cell) { return cell & MARK_MASK; }
 
 /* Stands for a site number that two instructions share. */
 extern const SourceLoc ambiguous_site;
@@ -45,7 +45,7 @@ typedef struct {
     unsigned shift, size_shift;
 } View;
 
-INLINE View view_of(const Request *request) {
+ALWAYS_INLINE View view_of(const Request *request) {
     BlockState *block = request->block;
     Launch *launch = block->launch;
     const WarpClock *clock = &block->warps[request->warp_index];
@@ -78,12 +78,12 @@ INLINE View view_of(const Request *request) {
     return view;
 }
 
-INLINE View view_for_reading(const Request *request) {
+ALWAYS_INLINE View view_for_reading(const Request *request) {
     if (UNLIKELY(!request->target->was_read)) request->target->was_read = true;
     return view_of(request);
 }
 
-INLINE View view_for_writing(const Request *request) {
+ALWAYS_INLINE View view_for_writing(const Request *request) {
     View view = view_of(request);
     if (request->probe.is_peeked)
         view.stamp |= SILENT;

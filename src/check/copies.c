@@ -6,7 +6,9 @@
 #include "check/refusal.h"
 #include "finding/copy.h"
 
-enum { NULL_PAGE = 4096 };
+#include <string.h>
+
+enum { NULL_PAGE = 4096, LARGEST_CONTAINER = 32 };
 
 typedef struct {
     const char *role;
@@ -23,6 +25,13 @@ typedef struct {
     unsigned side_count;
     CopyFacts facts;
 } Transfer;
+
+static bool holds_pointer(const HostVariable *variable) {
+    uint64_t pointer = 0;
+    if (variable->size < sizeof pointer || variable->size > LARGEST_CONTAINER) return false;
+    memcpy(&pointer, pointer_to(variable->start), sizeof pointer);
+    return memory_is_device_address(pointer) || host_is_mapped(pointer, 1);
+}
 
 static void locate(Side *side, CopySide *facts) {
     uint64_t address = side->layout.address;
@@ -47,6 +56,7 @@ static void locate(Side *side, CopySide *facts) {
     if (side->on_host) {
         facts->size = side->buffer.variable.size;
         facts->offset = address - side->buffer.variable.start;
+        facts->holds_pointer = holds_pointer(&side->buffer.variable);
     }
 }
 
@@ -85,6 +95,10 @@ static void note_side(Finding *finding, const Side *side) {
     if (side->on_host) note_host_buffer(finding, &side->buffer, subject);
 }
 
+static bool is_claimed_for_device(const Transfer *transfer, const Side *side) {
+    return (side == transfer->sides ? transfer->facts.dst : transfer->facts.src).claimed == SIDE_DEVICE;
+}
+
 static bool diagnose_pointers(Finding *finding, const Transfer *transfer) {
     for (const Side *side = transfer->sides; side < transfer->sides + transfer->side_count; side++) {
         const Allocation *allocation = &side->allocation;
@@ -100,6 +114,13 @@ static bool diagnose_pointers(Finding *finding, const Transfer *transfer) {
             finding->kind = KIND_USE_AFTER_FREE;
             finding->help = "free the memory only after its last use";
             problem = "has been freed";
+        } else if (side->on_host && host_buffer_is_handle(&side->buffer) && is_claimed_for_device(transfer, side)) {
+            finding->kind = KIND_INVALID_ARGUMENT;
+            finding->help =
+                "copy to and from a `cudaArray_t` with cudaMemcpy2DToArray, cudaMemcpy2DFromArray or cudaMemcpy3D";
+            finding->title =
+                finding_format(finding, "the %s of `%s` is a handle, not memory", side->role, transfer->facts.call);
+            return true;
         } else if (side->on_host && diagnose_row_pointers(finding, transfer->facts.call, side != transfer->sides,
                                                           &side->buffer, side->layout, transfer->extent)) {
             return true;
@@ -201,7 +222,7 @@ static void check_rows(Call call, const char *role, Layout layout, Extent extent
 }
 
 void check_fill(Call call, const Fill *fill) { check_rows(call, "destination", fill->dst, fill->extent); }
-void check_texture_rows(Call call, Layout layout, Extent extent) { check_rows(call, "resource", layout, extent); }
+void check_texture_rows(Call call, Layout layout, Extent extent) { check_rows(call, TEXTURE_ROLE, layout, extent); }
 
 static void explain_transfer(Refusal refusal, const Transfer *transfer) {
     Finding finding = {.kind = KIND_INVALID_ARGUMENT};

@@ -6,6 +6,8 @@
 
 void check_fill(Call call, const Fill *fill);
 
+#define TEXTURE_ROLE "resource"
+
 /* Each of these looks at one side of a copy, named by `role`, and fills in the finding if it sees its mistake. */
 
 /* In copy_pitch.c. `other_pitch` is that of the other side's allocation, or 0. */

@@ -6,6 +6,8 @@
 #include "check/stride.h"
 #include "finding/copy.h"
 
+#include <string.h>
+
 enum { VECTOR_BYTES = 16 };
 
 typedef struct {
@@ -86,6 +88,26 @@ static bool diagnose_flat(Finding *finding, const Side *side, uint64_t padding) 
     return true;
 }
 
+/* Rows as many as the allocation has columns, and the reverse. */
+static bool diagnose_transposed(Finding *finding, const Side *side) {
+    const Allocation *allocation = side->allocation;
+    Extent extent = side->extent;
+    uint64_t size = allocation->width / extent.height;
+    if (side->offset || side->layout.pitch != allocation->pitch || extent.height == allocation->height ||
+        extent.width == allocation->pitch || extent.depth != MAX(allocation->depth, 1) ||
+        size * extent.height != allocation->width || size * allocation->height != extent.width ||
+        (size != 1 && !element_size_between(1, size)))
+        return false;
+    finding->kind = extent.width > allocation->width ? KIND_PITCH_PADDING : KIND_COPY_OUT_OF_BOUNDS;
+    finding->title =
+        finding_format(finding, "`%s` has the width and the height of its %s exchanged", side->call, side->role);
+    finding->label =
+        finding_format(finding, "it covers %s rows of %s elements, but there are %s rows of %s", COUNT(extent.height),
+                       COUNT(allocation->height), COUNT(allocation->height), COUNT(extent.height));
+    finding->help = "give the width first and the height second, here and in the allocation";
+    return true;
+}
+
 static bool diagnose_width(Finding *finding, const Side *side, uint64_t padding) {
     const Allocation *allocation = side->allocation;
     uint64_t end = side->column + side->extent.width;
@@ -97,12 +119,14 @@ static bool diagnose_width(Finding *finding, const Side *side, uint64_t padding)
     finding->label = finding_format(finding, "it covers bytes %s to %s of rows that have %s", COUNT(side->column),
                                     COUNT(end - 1), COUNT(allocation->width));
     show_padding(finding, side, padding);
+    bool is_texture = strcmp(side->role, TEXTURE_ROLE) == 0;
     unsigned size = side->column ? 0 : element_size_between(allocation->width, side->extent.width);
-    if (size)
-        finding_note(finding, "the allocation's width was given as %s: %u-byte elements, where bytes are needed",
-                     COUNT(allocation->width), size);
-    finding->help =
-        size ? "allocate rows of `width * sizeof(T)` bytes" : "keep the offset plus the width within the row";
+    finding->help = "keep the offset plus the width within the row";
+    if (!size) return true;
+    finding_note(finding, "that is %u times the allocation's width, as if %s", size,
+                 is_texture ? "one of the two counted in the wrong unit" : "that had been given in elements");
+    finding->help = is_texture ? "a texture's `width` counts elements, and an allocation's bytes"
+                               : "allocate rows of `width * sizeof(T)` bytes";
     return true;
 }
 
@@ -110,7 +134,7 @@ bool diagnose_pitched_side(Finding *finding, const char *call, const char *role,
                            Layout layout, Extent extent, uint64_t other_pitch) {
     uint64_t offset = layout.address - allocation->start;
     Side side = {call, role, allocation, layout, extent, offset, offset % allocation->pitch, other_pitch};
-    if (diagnose_slices(finding, &side)) return true;
+    if (diagnose_slices(finding, &side) || (extent.height > 1 && diagnose_transposed(finding, &side))) return true;
     uint64_t padding = first_padding(&side);
     if (!padding) return false;
     if (extent_rows(extent) == 1) return diagnose_flat(finding, &side, padding);

@@ -63,6 +63,9 @@ static void diagnose_misaligned(Finding *finding, const Grid *grid, const Launch
     if (fault->space == SPACE_SHARED) {
         finding->help =
             "when one shared buffer holds several arrays, put the widest type first or round each offset up";
+    } else if (known && allocation.kind == MEMORY_ARRAY) {
+        finding->help = "a surface's x coordinate counts bytes: multiply it by the element's size";
+        finding->example = "surf2Dwrite(value, surface, x * sizeof(T), y);";
     } else if (sample->size > sizeof(uint32_t) && fault->address % sizeof(uint32_t) == 0) {
         finding->help = "a wide or vector access needs its own alignment: pad the rows or offsets to a multiple of its "
                         "size, or use narrower accesses";

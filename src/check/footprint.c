@@ -36,6 +36,10 @@ bool footprints_meet(Footprint a, Footprint b, uint64_t *offset) {
     return false;
 }
 
+bool footprint_holds(Footprint footprint, uint64_t offset) {
+    return footprints_meet(footprint, (Footprint){&(Interval){offset, offset + 1}, 1, 1}, &offset);
+}
+
 static size_t bitmap_size(uint64_t size) { return divide_up(size, WORD_BITS) * sizeof(uint64_t); }
 
 ByteSet *byte_set_new(uint64_t size) {

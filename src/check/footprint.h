@@ -17,6 +17,7 @@ Footprint footprint_of_rows(uint64_t offset, const Layout *layout, Extent extent
 Footprint footprint_clone(Footprint footprint);
 /* The first byte that is in both. */
 bool footprints_meet(Footprint a, Footprint b, uint64_t *offset);
+bool footprint_holds(Footprint footprint, uint64_t offset);
 
 /* A set that many threads may add to at once. */
 typedef struct {

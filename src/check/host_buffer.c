@@ -35,6 +35,8 @@ bool is_heddles_code(const void *address) {
     return address_of(address) >= address_of(__ehdr_start) && address_of(address) < address_of(__etext);
 }
 
+bool host_buffer_is_handle(const HostBuffer *buffer) { return is_heddles_code(buffer->made.frames[0]); }
+
 void note_host_buffer(Finding *finding, const HostBuffer *buffer, const char *subject) {
     const HostVariable *variable = &buffer->variable;
     const char *size = COUNT(variable->size);

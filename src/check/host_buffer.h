@@ -13,6 +13,8 @@ typedef struct {
 bool host_buffer_find(uint64_t address, HostBuffer *found);
 /* Only under `check` is the heap known. */
 bool host_heap_find(uint64_t address, HostBuffer *found);
+/* Whether it is one of heddle's own blocks, which a program knows only as a handle. */
+bool host_buffer_is_handle(const HostBuffer *buffer);
 bool host_is_mapped(uint64_t address, uint64_t size);
 /* Whether the address is in the simulator's own library. */
 bool is_heddles_code(const void *address);

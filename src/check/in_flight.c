@@ -167,11 +167,9 @@ void in_flight_sweep(const Allocation *freed) {
 
 /* The latest guard that forbids the access. */
 static Guard *find_violated(const Record *record, const HostAccess *access) {
-    Interval byte = {access->address - record->allocation.start, access->address - record->allocation.start + 1};
-    uint64_t offset = 0;
     for (Guard *guard = guards + guard_count; guard-- > guards;)
         if (guard->record == record && (access->is_write || guard->use.access != ACCESS_READ) &&
-            footprints_meet(guard->use.footprint, (Footprint){&byte, 1, 1}, &offset))
+            footprint_holds(guard->use.footprint, access->address - record->allocation.start))
             return guard;
     return NULL;
 }

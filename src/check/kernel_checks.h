@@ -3,6 +3,7 @@
 #pragma once
 
 #include "check/launch.h"
+#include "routines/texture.h"
 
 /* access.c: an access that a routine makes for one lane. */
 void observe_routine_access(Warp *warp, unsigned lane, Space space, uint64_t address, size_t size, AccessKind access);
@@ -18,6 +19,8 @@ void race_free_shared(Target *shared);
 void race_read(const Request *request);
 /* Also carries out a weak store, so that a thread which finds the store's cell can rely on its value. */
 void race_write(const Request *request);
+/* Whether the launch has written the tracked byte at or below the offset. */
+bool race_was_written(const Launch *launch, const Target *target, uint64_t offset);
 
 /* shortcut.c: for a target with cells, and defined values. Returns the lanes that the other checks must still see. */
 LaneMask shortcut_access(const Request *request, LaneMask mask);
@@ -33,6 +36,11 @@ static inline bool barrier_wants_access(const BlockState *block, uint32_t site) 
 }
 void barrier_note_last_access(const Request *request, unsigned lane);
 FindingId barrier_report(Launch *launch);
+
+/* texture_use.c */
+void texture_use_observe(Warp *warp, LaneMask mask, uint64_t handle, const Texture *texture, TextureOp op,
+                         const Lanes *coordinates);
+void texture_use_report(Launch *launch);
 
 /* padding.c */
 void padding_observe(const Request *request);

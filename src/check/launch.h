@@ -16,9 +16,6 @@
 enum { SITE_BITS = 12, MAX_SITES = 1 << SITE_BITS, CACHED_SITES = 64, BARRIER_IDS = 16, WINDOW_SHIFT = 7 };
 enum { MAX_ACCESS_SIZE = 32 };
 
-/* For helpers that must be compiled into each vector unit's copy of their caller. */
-#define INLINE static inline __attribute__((always_inline))
-
 /* The padding that a launch has touched in one way, and its first request to do so. */
 typedef struct {
     _Atomic(ByteSet *) bytes;
@@ -38,6 +35,8 @@ typedef struct Target {
     unsigned shift;       /* there is a cell for every 2^shift-th byte */
     uint64_t *writes, *reads;
     atomic_bool was_read; /* until then `reads` has nothing of this launch, and its pages are left alone */
+
+    _Atomic uint64_t store_sizes; /* bit n is set once a lane has stored n bytes */
 
     bool tracks_use;
     _Atomic(ByteSet *) used[ACCESS_ATOMIC + 1];
@@ -91,6 +90,7 @@ typedef struct {
     size_t uses_reported;
     struct Divergence *_Atomic divergence;
     struct Overrun *_Atomic overrun;
+    struct TextureUse *_Atomic texture_use;
     atomic_bool origin_used[TAG_COMPUTED];
 } Launch;
 
@@ -104,7 +104,7 @@ typedef struct {
 
 /* The first warp to wait at a barrier that has not opened yet. */
 typedef struct {
-    bool waiting, whole_block;
+    bool waiting, whole_block, is_unaligned;
     uint32_t site, round;
     Witness witness;
 } BarrierWait;

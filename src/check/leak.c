@@ -85,7 +85,7 @@ static void follow(Search *search, uint64_t pointer) {
     HostBuffer block;
     reach(search, candidate_at(search, pointer));
     if (!host_heap_find(pointer, &block)) return;
-    if (is_heddles_code(block.made.frames[0])) {
+    if (host_buffer_is_handle(&block)) {
         /* An array's handle is heddle's own block, and holds the address of its storage. */
         for (uint64_t offset = 0;
              pointer == block.variable.start && offset + sizeof pointer <= MIN(block.variable.size, 256);

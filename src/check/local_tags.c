@@ -25,7 +25,7 @@ static bool make_room(LocalTags *local, uint64_t end) {
 }
 
 /* The lanes of the mask that have the same offset as its first. */
-INLINE LaneMask lanes_like_first(const uint32_t *offsets, LaneMask mask) {
+ALWAYS_INLINE LaneMask lanes_like_first(const uint32_t *offsets, LaneMask mask) {
     uint32_t first = offsets[first_lane(mask)];
     LaneMask same = 0;
     for (unsigned lane = 0; lane < WARP_LANES; lane++) same |= 1U << lane & -(LaneMask)(offsets[lane] == first);
@@ -33,7 +33,7 @@ INLINE LaneMask lanes_like_first(const uint32_t *offsets, LaneMask mask) {
 }
 
 /* A store defines the bytes. Returns whether they are defined afterwards. */
-INLINE bool try_bytes(const LocalTags *local, LaneMask lanes, uint64_t offset, unsigned size, bool stores) {
+ALWAYS_INLINE bool try_bytes(const LocalTags *local, LaneMask lanes, uint64_t offset, unsigned size, bool stores) {
     if (offset + size > local->size) return false;
     LaneMask *undefined = local->undefined + offset, any = 0;
     for (unsigned i = 0; i < size; i++) {
@@ -43,14 +43,15 @@ INLINE bool try_bytes(const LocalTags *local, LaneMask lanes, uint64_t offset, u
     return !(any & lanes);
 }
 
-INLINE bool try_lanes(const LocalTags *local, LaneMask mask, const uint32_t *offsets, unsigned size, bool stores) {
+ALWAYS_INLINE bool try_lanes(const LocalTags *local, LaneMask mask, const uint32_t *offsets, unsigned size,
+                             bool stores) {
     LaneMask together = lanes_like_first(offsets, mask);
     bool defined = try_bytes(local, together, offsets[first_lane(mask)], size, stores);
     FOR_EACH_LANE(lane, mask & ~together) defined &= try_bytes(local, 1U << lane, offsets[lane], size, stores);
     return defined;
 }
 
-INLINE bool try_access(const Warp *warp, LaneMask mask, const uint32_t *offsets, unsigned size, bool stores) {
+ALWAYS_INLINE bool try_access(const Warp *warp, LaneMask mask, const uint32_t *offsets, unsigned size, bool stores) {
     const LocalTags *local = tags_of_warp(warp);
     if (size == sizeof(uint32_t)) return try_lanes(local, mask, offsets, sizeof(uint32_t), stores);
     return try_lanes(local, mask, offsets, size, stores);

@@ -103,6 +103,12 @@ static FindingId report_padding(const Launch *launch, const Allocation *allocati
                      COUNT(allocation->width / sample->size));
         finding->help = "keep each thread inside the row, and check that the allocation's width was given in bytes";
         finding->example = "if (x >= width || y >= height) return;";
+        if (sample->size > 1 && grid_has_argument(launch->grid, allocation->width)) {
+            finding_note(finding, "the kernel was given %s, which is the rows' width in bytes and not in elements",
+                         COUNT(allocation->width));
+            finding->help = "allocate rows of `width * sizeof(T)` bytes, and give the kernel the width in elements";
+            finding->example = NULL;
+        }
     } else {
         diagnose_stride(finding, launch->grid, allocation, sample);
     }

@@ -61,31 +61,39 @@ void race_free_shared(Target *shared) {
     if (shared->writes) shadow_free(shared->writes, 2 * cell_count(shared->size, shared->shift) * sizeof(Cell));
 }
 
+bool race_was_written(const Launch *launch, const Target *target, uint64_t offset) {
+    return serial_of(target->writes[offset >> target->shift]) - launch->first_serial < launch->serial_count;
+}
+
 /* These are written without branches. `mine` is the cell that this lane would leave. */
 
-INLINE bool is_live(const View *view, Cell cell) { return serial_of(cell) - view->live_start < view->live_count; }
-INLINE bool in_block(const View *view, Cell cell) { return serial_of(cell) - view->block_start < view->block_count; }
-INLINE bool in_warp(const View *view, Cell cell) { return serial_of(cell) - view->warp_start < WARP_LANES; }
+ALWAYS_INLINE bool is_live(const View *view, Cell cell) {
+    return serial_of(cell) - view->live_start < view->live_count;
+}
+ALWAYS_INLINE bool in_block(const View *view, Cell cell) {
+    return serial_of(cell) - view->block_start < view->block_count;
+}
+ALWAYS_INLINE bool in_warp(const View *view, Cell cell) { return serial_of(cell) - view->warp_start < WARP_LANES; }
 
 /* Whether the cell's access, and a crowd that reaches this far, surely precede this lane's. */
-INLINE bool is_settled(const View *view, Cell cell, uint64_t crowd, Cell mine) {
+ALWAYS_INLINE bool is_settled(const View *view, Cell cell, uint64_t crowd, Cell mine) {
     bool own = (serial_of(cell) == serial_of(mine)) & (crowd == ALONE);
     bool by_warp = in_warp(view, cell) & (time_of(cell) < view->warp_synced) & (crowd <= CROWD_IN_WARP);
     bool by_block = in_block(view, cell) & (time_of(cell) < view->barrier) & (crowd <= CROWD_IN_BLOCK);
     return (int)!is_live(view, cell) | own | by_warp | by_block;
 }
 
-INLINE bool may_conflict(Cell a, Cell b) { return strength_of(a) + strength_of(b) <= STRENGTH_STRONG; }
+ALWAYS_INLINE bool may_conflict(Cell a, Cell b) { return strength_of(a) + strength_of(b) <= STRENGTH_STRONG; }
 
-INLINE bool write_is_suspect(const View *view, Cell write, Cell mine) {
+ALWAYS_INLINE bool write_is_suspect(const View *view, Cell write, Cell mine) {
     return (int)!is_settled(view, write, ALONE, mine) & may_conflict(write, mine);
 }
 
-INLINE bool read_is_suspect(const View *view, Cell read, Cell mine) {
+ALWAYS_INLINE bool read_is_suspect(const View *view, Cell read, Cell mine) {
     return (int)!is_settled(view, read, mark_of(read), mine) & may_conflict(read, mine);
 }
 
-INLINE Cell add_reader(const View *view, Cell read, Cell mine) {
+ALWAYS_INLINE Cell add_reader(const View *view, Cell read, Cell mine) {
     uint64_t crowd = (uint64_t)(serial_of(read) != serial_of(mine)) + !in_warp(view, read) + !in_block(view, read);
     Cell widened = (read & ~(Cell)MARK_MASK) | MAX(crowd, mark_of(read));
     return is_settled(view, read, mark_of(read), mine) ? mine : widened;
@@ -98,16 +106,16 @@ typedef struct {
     Cell stamp;
 } Cells;
 
-INLINE Cells cells_of(const View *view, uint64_t offset, uint64_t length, unsigned lane) {
+ALWAYS_INLINE Cells cells_of(const View *view, uint64_t offset, uint64_t length, unsigned lane) {
     uint64_t round = (UINT64_C(1) << view->shift) - 1, first = (offset + round) >> view->shift;
     return (Cells){first, ((offset + length + round) >> view->shift) - first, (first << view->shift) - offset,
                    view->stamp + ((Cell)lane << SERIAL_SHIFT)};
 }
 
 /* Scattered lanes have a cell each. With that count known to the compiler, they skip the set-up of vector loops. */
-INLINE Cells one_cell(Cells cells) { return (Cells){cells.first, 1, cells.lead, cells.stamp}; }
+ALWAYS_INLINE Cells one_cell(Cells cells) { return (Cells){cells.first, 1, cells.lead, cells.stamp}; }
 
-INLINE Cell stamp_at(const View *view, Cells cells, uint64_t i) {
+ALWAYS_INLINE Cell stamp_at(const View *view, Cells cells, uint64_t i) {
     return cells.stamp + ((cells.lead + (i << view->shift)) >> view->size_shift << SERIAL_SHIFT);
 }
 
@@ -164,7 +172,7 @@ static void judge_reads(const Request *request, const View *view, Cells cells) {
     }
 }
 
-INLINE void read_cells(const Request *request, const View *view, Cells cells) {
+ALWAYS_INLINE void read_cells(const Request *request, const View *view, Cells cells) {
     const Cell *restrict writes = request->target->writes + cells.first;
     Cell *restrict reads = request->target->reads + cells.first;
     uint64_t suspects = 0;
@@ -190,7 +198,8 @@ FOR_EACH_VECTOR_UNIT void race_read(const Request *request) {
 }
 
 /* Carries out part of a store. Returns whether memory held those very bytes. */
-INLINE bool store_bytes(const Request *request, const View *view, uint64_t offset, uint64_t length, unsigned lane) {
+ALWAYS_INLINE bool store_bytes(const Request *request, const View *view, uint64_t offset, uint64_t length,
+                               unsigned lane) {
     if (!request->data || strength_of(view->stamp) == STRENGTH_STRONG) return false;
     char *bytes = request->target->bytes + offset;
     const uint8_t *data = request->data + ((size_t)lane << view->size_shift);
@@ -206,7 +215,7 @@ INLINE bool store_bytes(const Request *request, const View *view, uint64_t offse
     return !difference;
 }
 
-INLINE bool was_defined(const Target *target, uint64_t offset, uint64_t length) {
+ALWAYS_INLINE bool was_defined(const Target *target, uint64_t offset, uint64_t length) {
     return !target->tags || tags_all_defined(target->tags + offset, length);
 }
 
@@ -231,7 +240,7 @@ static void judge_write(const Request *request, const View *view, uint64_t offse
     }
 }
 
-INLINE void write_run(const Request *request, const View *view, const Run *run, Cells cells) {
+ALWAYS_INLINE void write_run(const Request *request, const View *view, const Run *run, Cells cells) {
     Cell *restrict writes = request->target->writes + cells.first;
     const Cell *restrict reads = request->target->reads + cells.first;
     uint64_t suspects = 0;

@@ -2,14 +2,19 @@
 #include "check/kernel_checks.h"
 #include "check/race.h"
 
+static Witness other_witness(const Launch *launch, const Race *race) {
+    uint64_t index = race->other_serial - launch->first_serial, per_block = (uint64_t)launch->warp_count * WARP_LANES;
+    return (Witness){.block = dim3_unflatten(index / per_block, launch->name.blocks),
+                     .thread = dim3_unflatten(index % per_block, launch->name.threads)};
+}
+
 static const char *describe_other(Finding *finding, const Launch *launch, const Race *race) {
     static const char *const strangers[] = {[APART_LANES] = "another thread of the same warp",
                                             [APART_WARPS] = "a thread of another warp",
                                             [APART_BLOCKS] = "a thread of another block"};
     if (!race->other_is_known) return strangers[race->apart];
-    uint64_t index = race->other_serial - launch->first_serial, per_block = (uint64_t)launch->warp_count * WARP_LANES;
-    return describe_thread(finding, &launch->name, dim3_unflatten(index / per_block, launch->name.blocks),
-                           dim3_unflatten(index % per_block, launch->name.threads));
+    Witness other = other_witness(launch, race);
+    return describe_thread(finding, &launch->name, other.block, other.thread);
 }
 
 static bool on_one_line(Trace a, Trace b) {
@@ -41,6 +46,14 @@ static void help_with_race(Finding *finding, const Race *race, bool one_line) {
     }
 }
 
+/* Rows or slices that are stepped too closely overlap. Either thread may be the one that is out of place. */
+static bool blames_stride(Finding *finding, const Launch *launch, const Race *race) {
+    const Allocation *allocation = &race->target->record->allocation;
+    Sample other = {other_witness(launch, race), race->sample.address, race->sample.size, .lanes = 0};
+    return diagnose_stride(finding, launch->grid, allocation, &race->sample) ||
+           (race->other_is_known && diagnose_stride(finding, launch->grid, allocation, &other));
+}
+
 static FindingId report_race(const Launch *launch, const Race *race) {
     static const char *const parties[] = {
         [APART_LANES] = "two threads of one warp", [APART_WARPS] = "two warps", [APART_BLOCKS] = "two blocks"};
@@ -63,7 +76,8 @@ static FindingId report_race(const Launch *launch, const Race *race) {
         finding_note(finding, "`volatile` does not make threads wait for each other");
     if (record) note_allocation(finding, &record->allocation, "the allocation");
     note_launch(finding, &launch->name);
-    help_with_race(finding, race, on_one_line(finding->trace, other));
+    if (!record || !blames_stride(finding, launch, race))
+        help_with_race(finding, race, on_one_line(finding->trace, other));
     return report(finding);
 }
 

@@ -97,6 +97,7 @@ void record_release(Record *record) {
     shadow_free(record->tags, record->allocation.size);
     shadow_free(record->cells, record->cell_count * sizeof *record->cells);
     uses_free(record->uses);
+    free(record->partial);
 
     pthread_mutex_lock(&records_lock);
     *(retired.count++ ? &retired.newest->next_retired : &retired.oldest) = record;

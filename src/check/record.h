@@ -37,7 +37,8 @@ typedef struct Record {
     atomic_bool exported;     /* another process may write it */
     uint64_t *cells;          /* see check/race.c */
     uint64_t cell_count, cell_era;
-    struct Uses *uses; /* see check/stream_race.c */
+    struct Uses *uses;       /* see check/stream_race.c */
+    struct Partial *partial; /* see check/partial.c */
 
     unsigned references;
     struct Record *next_retired;
@@ -62,6 +63,7 @@ void record_blame(uint64_t address, FindingId cause);
 FindingId record_cause(const Allocation *allocation);
 
 static inline uint64_t allocation_rows(const Allocation *a) { return MAX(a->height, 1) * MAX(a->depth, 1); }
+static inline uint64_t allocation_width(const Allocation *a) { return a->pitch ? a->width : a->size; }
 static inline bool allocation_is_pitched(const Allocation *a) { return a->pitch && a->kind != MEMORY_ARRAY; }
 static inline bool allocation_has_padding(const Allocation *a) {
     return allocation_is_pitched(a) && a->pitch > a->width;

@@ -82,7 +82,7 @@ void explain_refused_free(Refusal refusal, uint64_t address) {
             finding.help =
                 "this is ordinary host memory: pass the device pointer itself, not its address or the host's copy";
         bool known = host_buffer_find(address, &buffer);
-        if (known && is_heddles_code(buffer.made.frames[0]))
+        if (known && host_buffer_is_handle(&buffer))
             finding.help = "this is a handle, such as an array's: release it with its own call";
         else if (known)
             note_host_buffer(&finding, &buffer, "the address");

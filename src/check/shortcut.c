@@ -10,6 +10,7 @@
 #include <immintrin.h>
 
 #define AVX512 __attribute__((target("avx512f,avx512vl,avx512dq,avx512cd,bmi,bmi2")))
+#define AVX512_INLINE AVX512 ALWAYS_INLINE
 
 enum { GROUP_LANES = 8, PREFETCH_LANES = 128 };
 
@@ -26,23 +27,23 @@ typedef struct {
     Words mine; /* the cells that the lanes would leave */
 } Group;
 
-AVX512 INLINE Words all(uint64_t value) { return (Words){0} + value; }
-AVX512 INLINE __mmask8 below(Words a, Words b) { return _mm512_cmplt_epu64_mask((__m512i)a, (__m512i)b); }
-AVX512 INLINE __mmask8 equal(Words a, Words b) { return _mm512_cmpeq_epu64_mask((__m512i)a, (__m512i)b); }
-AVX512 INLINE __mmask8 nonzero(Words a) { return _mm512_test_epi64_mask((__m512i)a, (__m512i)a); }
-AVX512 INLINE Words larger(Words a, Words b) { return (Words)_mm512_max_epu64((__m512i)a, (__m512i)b); }
+AVX512_INLINE Words all(uint64_t value) { return (Words){0} + value; }
+AVX512_INLINE __mmask8 below(Words a, Words b) { return _mm512_cmplt_epu64_mask((__m512i)a, (__m512i)b); }
+AVX512_INLINE __mmask8 equal(Words a, Words b) { return _mm512_cmpeq_epu64_mask((__m512i)a, (__m512i)b); }
+AVX512_INLINE __mmask8 nonzero(Words a) { return _mm512_test_epi64_mask((__m512i)a, (__m512i)a); }
+AVX512_INLINE Words larger(Words a, Words b) { return (Words)_mm512_max_epu64((__m512i)a, (__m512i)b); }
 
-AVX512 INLINE Words choose(__mmask8 lanes, Words if_set, Words if_clear) {
+AVX512_INLINE Words choose(__mmask8 lanes, Words if_set, Words if_clear) {
     return (Words)_mm512_mask_blend_epi64(lanes, (__m512i)if_clear, (__m512i)if_set);
 }
 
-AVX512 INLINE Words load_dense(__mmask8 lanes, const char *first, unsigned size) {
+AVX512_INLINE Words load_dense(__mmask8 lanes, const char *first, unsigned size) {
     return (Words)(size == sizeof(uint64_t) ? _mm512_maskz_loadu_epi64(lanes, first)
                                             : _mm512_cvtepu32_epi64(_mm256_maskz_loadu_epi32(lanes, first)));
 }
 
 /* Idle lanes get zero. */
-AVX512 INLINE Words load(const Group *group, const void *array, unsigned size) {
+AVX512_INLINE Words load(const Group *group, const void *array, unsigned size) {
     if (group->dense) return load_dense(group->lanes, (const char *)array + group->base * size, size);
     __m512i indices = (__m512i)group->indices;
     if (size == sizeof(uint64_t))
@@ -51,7 +52,7 @@ AVX512 INLINE Words load(const Group *group, const void *array, unsigned size) {
         _mm512_mask_i64gather_epi32(_mm256_setzero_si256(), group->lanes, indices, array, 4));
 }
 
-AVX512 INLINE void store(const Group *group, void *array, unsigned size, Words values) {
+AVX512_INLINE void store(const Group *group, void *array, unsigned size, Words values) {
     __m512i indices = (__m512i)group->indices, wide = (__m512i)values;
     if (group->dense && size == sizeof(uint64_t))
         _mm512_mask_storeu_epi64((uint64_t *)array + group->base, group->lanes, wide);
@@ -64,7 +65,7 @@ AVX512 INLINE void store(const Group *group, void *array, unsigned size, Words v
 }
 
 /* False if some lane is outside the target, or misaligned. */
-AVX512 INLINE bool locate(Group *group, const Request *request, const View *view, unsigned size) {
+AVX512_INLINE bool locate(Group *group, const Request *request, const View *view, unsigned size) {
     const Words counting = {0, 1, 2, 3, 4, 5, 6, 7};
     const uint64_t *addresses = request->addresses + group->first_lane;
     const Target *target = request->target;
@@ -85,7 +86,7 @@ typedef struct {
     __mmask8 live, in_block, in_warp, own;
 } Distance;
 
-AVX512 INLINE Distance distance_of(const Group *group, const View *view, Words cells) {
+AVX512_INLINE Distance distance_of(const Group *group, const View *view, Words cells) {
     Words serials = cells >> SERIAL_SHIFT;
     return (Distance){below(serials - view->live_start, all(view->live_count)),
                       below(serials - view->block_start, all(view->block_count)),
@@ -93,7 +94,7 @@ AVX512 INLINE Distance distance_of(const Group *group, const View *view, Words c
 }
 
 /* The opposite of is_settled in check/race.c. */
-AVX512 INLINE __mmask8 unsettled(const Group *group, const View *view, Words cells, Words crowds) {
+AVX512_INLINE __mmask8 unsettled(const Group *group, const View *view, Words cells, Words crowds) {
     Distance distance = distance_of(group, view, cells);
     Words times = cells >> TIME_SHIFT & LAST_TIME;
     __mmask8 own = distance.own & equal(crowds, all(ALONE));
@@ -102,21 +103,21 @@ AVX512 INLINE __mmask8 unsettled(const Group *group, const View *view, Words cel
     return group->lanes & distance.live & (__mmask8) ~(own | by_warp | by_block);
 }
 
-AVX512 INLINE bool any_suspect(const Group *group, const View *view, Words cells, Words crowds) {
+AVX512_INLINE bool any_suspect(const Group *group, const View *view, Words cells, Words crowds) {
     Words strengths = (cells >> STRENGTH_SHIFT & STRENGTH_MASK) + strength_of(view->stamp);
     return unsettled(group, view, cells, crowds) & below(strengths, all(STRENGTH_STRONG + 1));
 }
 
-AVX512 INLINE Words defined_tags(unsigned size) {
+AVX512_INLINE Words defined_tags(unsigned size) {
     return all((UINT64_MAX >> (64 - 8 * size)) / UINT8_MAX * stored_tag(TAG_DEFINED));
 }
 
-AVX512 INLINE bool is_defined(const Group *group, const Target *target, unsigned size) {
+AVX512_INLINE bool is_defined(const Group *group, const Target *target, unsigned size) {
     if (!target->tags || (target->record && target->record->defined == target->size)) return true;
     return !(group->lanes & ~equal(load(group, target->tags, size), defined_tags(size)));
 }
 
-AVX512 INLINE bool try_read(const Group *group, const Target *target, const View *view, unsigned size) {
+AVX512_INLINE bool try_read(const Group *group, const Target *target, const View *view, unsigned size) {
     if (!is_defined(group, target, size)) return false;
     if (any_suspect(group, view, load(group, target->writes, sizeof(Cell)), all(ALONE))) return false;
     if (strength_of(view->stamp) == STRENGTH_STRONG) return true;
@@ -135,7 +136,7 @@ AVX512 INLINE bool try_read(const Group *group, const Target *target, const View
 }
 
 /* Bytes in the gaps between shared arrays are undefined until the first overrun. */
-AVX512 INLINE bool try_to_define(const Group *group, const Request *request, unsigned size) {
+AVX512_INLINE bool try_to_define(const Group *group, const Request *request, unsigned size) {
     const Target *target = request->target;
     const uint8_t *gaps = target->record ? NULL : request->block->launch->shared_gaps;
     if (request->probe.access == ACCESS_ATOMIC || (gaps && nonzero(load(group, gaps, size)))) return false;
@@ -145,7 +146,7 @@ AVX512 INLINE bool try_to_define(const Group *group, const Request *request, uns
 }
 
 /* Returns whether memory held those very values. */
-AVX512 INLINE bool store_values(const Group *group, const Request *request, unsigned size) {
+AVX512_INLINE bool store_values(const Group *group, const Request *request, unsigned size) {
     Words values = load_dense(group->lanes, (const char *)request->data + group->first_lane * size, size);
     bool same = !nonzero(values ^ load(group, request->target->bytes, size));
     if (!same) store(group, request->target->bytes, size, values);
@@ -153,7 +154,7 @@ AVX512 INLINE bool store_values(const Group *group, const Request *request, unsi
     return same;
 }
 
-AVX512 INLINE bool try_write(const Group *group, const Request *request, const View *view, unsigned size) {
+AVX512_INLINE bool try_write(const Group *group, const Request *request, const View *view, unsigned size) {
     const Target *target = request->target;
     bool is_strong = strength_of(view->stamp) == STRENGTH_STRONG;
     if (!is_strong && group->repeats & group->lanes) return false;
@@ -174,13 +175,13 @@ AVX512 INLINE bool try_write(const Group *group, const Request *request, const V
 }
 
 /* Later warps, or the next block of a row, will want these. */
-AVX512 INLINE void prefetch(const Target *target, int64_t index, unsigned size) {
+AVX512_INLINE void prefetch(const Target *target, int64_t index, unsigned size) {
     __builtin_prefetch(target->writes + index);
     if (target->was_read) __builtin_prefetch(target->reads + index);
     __builtin_prefetch(target->bytes + index * size);
 }
 
-AVX512 INLINE LaneMask try_groups(const Request *request, LaneMask mask, unsigned size, bool reads) {
+AVX512_INLINE LaneMask try_groups(const Request *request, LaneMask mask, unsigned size, bool reads) {
     View view = reads ? view_for_reading(request) : view_for_writing(request);
     for (; mask; mask &= ~(LaneMask)UINT8_MAX << (first_lane(mask) & -(unsigned)GROUP_LANES)) {
         Group group = {.first_lane = first_lane(mask) & -(unsigned)GROUP_LANES};

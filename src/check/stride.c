@@ -22,12 +22,25 @@ static void add_pitch_of(const Allocation *other, void *steps) {
     if (allocation_is_pitched(other)) add_step(steps, other->pitch);
 }
 
+typedef struct {
+    uint64_t pitch;
+    bool found;
+} PitchSearch;
+
+static void compare_pitch(const Allocation *other, void *argument) {
+    PitchSearch *search = argument;
+    search->found |= allocation_is_pitched(other) && other->pitch == search->pitch;
+}
+
 static bool is_another_pitch(const Allocation *allocation, uint64_t step) {
-    Steps pitches = {.allocation = allocation};
-    memory_for_each(add_pitch_of, &pitches);
-    for (unsigned i = 0; i < pitches.count; i++)
-        if (pitches.steps[i] == step) return true;
-    return false;
+    PitchSearch search = {.pitch = step};
+    if (step != allocation->pitch) memory_for_each(compare_pitch, &search);
+    return search.found;
+}
+
+/* Elements of three fields, such as `float3`, do not divide a pitch. */
+static uint64_t pitch_in_whole_triples(const Allocation *allocation, uint64_t field_size) {
+    return allocation->width % (3 * field_size) ? 0 : allocation->pitch - allocation->pitch % (3 * field_size);
 }
 
 const char *describe_step(Finding *finding, const Allocation *allocation, uint64_t step, uint64_t size) {
@@ -40,6 +53,8 @@ const char *describe_step(Finding *finding, const Allocation *allocation, uint64
         meaning = ", the pitch in elements";
     else if (step * size == allocation->width)
         meaning = ", the width in elements";
+    else if (step == pitch_in_whole_triples(allocation, size))
+        meaning = finding_format(finding, ", the pitch rounded down to whole elements of %s bytes", COUNT(3 * size));
     else if (is_another_pitch(allocation, step))
         meaning = ", the pitch of another allocation";
     return finding_format(finding, "rows were stepped by %s bytes%s, but the pitch is %s", COUNT(step), meaning,
@@ -64,12 +79,21 @@ static bool separates_lanes(const Grid *grid, const Sample *sample, uint64_t ste
     return false;
 }
 
-static bool fits_coordinates(const Grid *grid, const Sample *sample, uint64_t offset, uint64_t step) {
+typedef struct {
+    uint64_t x, y;
+} Coordinates;
+
+static Coordinates coordinates_of(const Grid *grid, const Sample *sample) {
     Dim3 block = sample->witness.block, thread = sample->witness.thread;
-    uint64_t x = (uint64_t)block.x * grid->threads.x + thread.x, y = (uint64_t)block.y * grid->threads.y + thread.y;
+    return (Coordinates){(uint64_t)block.x * grid->threads.x + thread.x,
+                         (uint64_t)block.y * grid->threads.y + thread.y};
+}
+
+static bool fits_coordinates(const Grid *grid, const Sample *sample, uint64_t offset, uint64_t step) {
+    Coordinates at = coordinates_of(grid, sample);
     const struct {
         uint64_t row, column;
-    } ways[] = {{y, x}, {block.x, thread.x}, {x, y}};
+    } ways[] = {{at.y, at.x}, {sample->witness.block.x, sample->witness.thread.x}, {at.x, at.y}};
     for (size_t i = 0; i < COUNT_OF(ways); i++)
         if (ways[i].row && ways[i].row * step + ways[i].column * sample->size == offset) return true;
     return false;
@@ -91,6 +115,7 @@ static uint64_t find_step(const Grid *grid, const Allocation *allocation, const 
     add_step(&steps, allocation->pitch * size);
     add_step(&steps, allocation->pitch / size);
     add_step(&steps, allocation->width / size);
+    add_step(&steps, pitch_in_whole_triples(allocation, size));
     memory_for_each(add_pitch_of, &steps);
     for (unsigned i = 0; i < steps.count; i++)
         if (separates_lanes(grid, sample, steps.steps[i]) || fits_coordinates(grid, sample, offset, steps.steps[i]))
@@ -104,8 +129,34 @@ bool has_wrong_step(const Grid *grid, const Allocation *allocation, const Sample
     return find_step(grid, allocation, sample) != 0;
 }
 
+/* The thread is in the right place of a slice that starts in a wrong one. */
+static bool diagnose_slice_step(Finding *finding, const Grid *grid, const Allocation *allocation,
+                                const Sample *sample) {
+    uint64_t pitch = allocation->pitch, height = allocation->height, slice = pitch * height;
+    Coordinates at = coordinates_of(grid, sample);
+    uint64_t start = sample->address - allocation->start - at.y * pitch - at.x * sample->size;
+    if (allocation->depth <= 1 || at.y >= height || start % slice == 0) return false;
+    const struct {
+        uint64_t step;
+        const char *meaning;
+    } slips[] = {{allocation->width * height, "the width times the height"},
+                 {allocation->width / sample->size * pitch, "the pitch times the width"},
+                 {allocation->depth * pitch, "the pitch times the depth"},
+                 {slice * sample->size, "the slice pitch times the element's size"}};
+    for (size_t i = 0; i < COUNT_OF(slips); i++) {
+        if (!slips[i].step || start % slips[i].step || start / slips[i].step >= allocation->depth) continue;
+        finding_note(finding, "slices were stepped by %s bytes, %s, but they are %s apart", COUNT(slips[i].step),
+                     slips[i].meaning, COUNT(slice));
+        finding->help = "step from slice to slice by the pitch times the allocation's height, which is in bytes";
+        finding->example = "T *row = (T *)((char *)base + (z * height + y) * pitch);";
+        return true;
+    }
+    return false;
+}
+
 bool diagnose_stride(Finding *finding, const Grid *grid, const Allocation *allocation, const Sample *sample) {
     if (!allocation_is_pitched(allocation) || sample->address < allocation->start) return false;
+    if (diagnose_slice_step(finding, grid, allocation, sample)) return true;
     uint64_t step = find_step(grid, allocation, sample);
     if (!step) return false;
     finding_note(finding, "%s", describe_step(finding, allocation, step, sample->size));

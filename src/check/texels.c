@@ -2,11 +2,11 @@
  * the filter, that texel counts. Lanes outside the image, and reads of cubes, mipmaps or with offsets, are left out. */
 #include "check/kernel_checks.h"
 #include "check/textures.h"
-#include "kernel/texture_ops.h"
-#include "routines/texture.h"
 
 #include <math.h>
 #include <string.h>
+
+static bool counts_bytes(const Texture *texture, TextureOp op) { return texture->is_surface && !op.formatted; }
 
 /* Negative if it is outside the image. */
 static int64_t place_along(const Texture *texture, TextureOp op, const Lanes *coordinate, unsigned lane, int64_t size) {
@@ -19,7 +19,7 @@ static int64_t place_along(const Texture *texture, TextureOp op, const Lanes *co
 static LaneMask find_texels(const Texture *texture, TextureOp op, const Lanes *coordinates, LaneMask mask,
                             Lanes *addresses) {
     const TextureLevel *level = texture->levels;
-    int64_t texel = texel_size(texture->format), x_unit = texture->is_surface ? 1 : texel;
+    int64_t texel = texel_size(texture->format), x_unit = counts_bytes(texture, op) ? 1 : texel;
     const int64_t steps[] = {x_unit, level->pitch * texel, level->slice_pitch * texel};
     const int64_t sizes[] = {level->size[0] * texel / x_unit, level->size[1], level->size[2]};
     unsigned dimensions = geometry_dimensions(op.geometry);
@@ -47,7 +47,9 @@ static void observe_texture(Warp *warp, LaneMask mask, Probe given, uint64_t han
 
     const Texture *texture = texture_table_find(handle);
     TextureOp op = {.imm = given.texture.op};
-    if (!texture || op.geometry == GEOMETRY_CUBE || op.has_offsets || texture->level_count > 1) return;
+    if (!texture) return;
+    texture_use_observe(warp, mask, handle, texture, op, coordinates);
+    if (op.geometry == GEOMETRY_CUBE || op.has_offsets || texture->level_count > 1) return;
     bool writes = given.texture.writes;
     const Target *target = block->targets[slot];
     if (!writes && target && target->record->allocation.id == texture->levels->allocation &&
@@ -60,7 +62,7 @@ static void observe_texture(Warp *warp, LaneMask mask, Probe given, uint64_t han
                    .access = writes ? ACCESS_WRITE : ACCESS_READ,
                    .count = 1,
                    .strength = writes ? STRENGTH_STRONG : STRENGTH_WEAK};
-    probe.size = (uint8_t)(texture->is_surface ? op.size : texel_size(texture->format));
+    probe.size = (uint8_t)(counts_bytes(texture, op) ? op.size : texel_size(texture->format));
     Lanes addresses = {0};
     mask = find_texels(texture, op, coordinates, mask, &addresses);
     if (mask) observe_lane_accesses(warp, mask, probe, &addresses, writes ? NULL : tags);

@@ -98,14 +98,18 @@ void texture_for_each(void (*visit)(const TextureRecord *texture, void *arg), vo
     free(list.items);
 }
 
+void note_texture(Finding *finding, const TextureRecord *texture) {
+    finding_note_at(finding, trace_of_stack(&finding->arena, texture->made), "the object is from `%s`",
+                    texture->made->name);
+}
+
 void diagnose_texture_handle(Finding *finding, uint64_t handle) {
     TextureRecord texture;
     if (!texture_find(handle, &texture)) {
         finding->help = "check that the call which creates the object succeeded";
         return;
     }
-    finding_note_at(finding, trace_of_stack(&finding->arena, texture.made), "the object is from `%s`",
-                    texture.made->name);
+    note_texture(finding, &texture);
     if (!texture.destroyed) return;
     finding->kind = KIND_USE_AFTER_FREE;
     finding_note_at(finding, trace_of_stack(&finding->arena, texture.destroyed), "it was destroyed here");

@@ -15,5 +15,6 @@ void texture_used(uint64_t handle, Ticket *launch);
 /* Visits the live ones. */
 void texture_for_each(void (*visit)(const TextureRecord *texture, void *arg), void *arg);
 
+void note_texture(Finding *finding, const TextureRecord *texture);
 /* Adds what is known of a handle that a kernel could not use. */
 void diagnose_texture_handle(Finding *finding, uint64_t handle);

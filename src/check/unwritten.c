@@ -1,6 +1,9 @@
 /* Looks among an allocation's last copies and fills for the one that was meant to cover an unwritten address. */
 #include "check/origins.h"
+#include "check/partial.h"
 #include "finding/copy.h"
+
+#include <string.h>
 
 static uint64_t write_end(const Write *write) {
     return write->offset + (extent_rows(write->extent) - 1) * write->pitch + write->extent.width;
@@ -16,6 +19,11 @@ static const char *diagnose_write(Finding *finding, const Allocation *allocation
     if (!column && factor && (factor % size == 0 || size % factor == 0) && (size == 1 || factor >= size)) {
         finding->help = finding_format(finding, "multiply by the element's size: the %s should be %s bytes",
                                        rows > 1 ? "width" : "size", COUNT(full_width));
+        if (allocation->kind == MEMORY_ARRAY && width % factor == 0)
+            finding->help = finding_format(finding,
+                                           "%s; or, if the array was meant to be %s elements wide, give its "
+                                           "allocation the width in elements",
+                                           finding->help, COUNT(width / factor));
         return finding_format(finding, "%s was given as the %s: elements, where bytes are needed", COUNT(width),
                               rows > 1 ? "width" : "size");
     }
@@ -36,13 +44,18 @@ static const char *diagnose_write(Finding *finding, const Allocation *allocation
     return NULL;
 }
 
+static bool was_made_in_3d(const Allocation *allocation) { return strstr(allocation->made_by.name, "3D") != NULL; }
+
 void diagnose_unwritten(Finding *finding, const Allocation *allocation, const History *history, uint64_t address,
                         uint64_t size) {
     finding->help =
         "device memory starts with garbage: clear it with cudaMemset, or write every element before it is read";
+    if (partial_explain_unwritten(finding, allocation)) return;
     if (!history->count) {
         finding_note(finding, "no copy or fill has written this allocation%s",
                      history->kernel_wrote ? ", and kernels only other parts of it" : "");
+        if (allocation->pitch && !history->kernel_wrote && was_made_in_3d(allocation))
+            finding_note(finding, "a copy whose extent has a height or a depth of 0 succeeds, and copies nothing");
         return;
     }
     for (uint64_t age = 1; age <= MIN(history->count, MAX_WRITES); age++) {
@@ -57,6 +70,6 @@ void diagnose_unwritten(Finding *finding, const Allocation *allocation, const Hi
     finding_note_at(finding, trace_of_stack(&finding->arena, last->stack),
                     "the last call to write it was `%s`, with %s of its %s bytes", last->stack->name,
                     COUNT(extent_bytes(last->extent)),
-                    COUNT(allocation->pitch ? allocation->width * allocation_rows(allocation) : allocation->size));
+                    COUNT(allocation_width(allocation) * allocation_rows(allocation)));
     finding->help = "check the size of that call, and that its source was written in full";
 }

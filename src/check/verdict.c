@@ -6,11 +6,13 @@
 #include "check/fault.h"
 #include "check/kernel_checks.h"
 #include "check/origins.h"
+#include "check/partial.h"
 #include "check/stream_race.h"
 
 enum { PATIENCE_SECONDS = 2 };
 
 static void report_effects(Launch *launch, FindingId cause) {
+    texture_use_report(launch);
     if (!cause) cause = race_report(launch);
     if (cause) origins_blame_kernel(launch->name.kernel, cause);
     origins_report_uses(launch);
@@ -68,6 +70,7 @@ void verdict_give(Launch *launch, const Fault *fault) {
         FindingId padding = padding_report(launch, *target);
         if (!cause) cause = padding;
         report_uses(launch, *target);
+        partial_launch_ended(launch, *target);
     }
     if (cause && launch->races.count) report_consequence(cause);
     report_effects(launch, cause);

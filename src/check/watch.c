@@ -4,6 +4,7 @@
 #include "check/fault.h"
 #include "check/in_flight.h"
 #include "check/leak.h"
+#include "check/partial.h"
 #include "check/refusal.h"
 #include "check/uninitialized.h"
 #include "heap/heap.h"
@@ -19,6 +20,7 @@ static void freed(const Allocation *allocation) {
         in_flight_sweep(allocation);
         in_flight_count(-1);
     }
+    partial_conclude(allocation);
     record_retire(allocation);
 }
 
@@ -90,6 +92,7 @@ static void write_rows(Record *record, Use use, const Layout *layout, Extent ext
     if (!record) return;
     use.access = ACCESS_WRITE;
     use_rows(record, use, layout, extent);
+    partial_written(record);
     record_write(record,
                  (Write){ticket_stack(use.ticket), layout->address - record->allocation.start, layout->pitch, extent});
 }
@@ -104,6 +107,7 @@ static void copy_runs(void *ticket, Call call, const CopyRequest *request) {
     use_rows(src, use, &copy->src, copy->extent);
     write_rows(dst, use, &copy->dst, copy->extent);
     tags_copy(ticket_stack(ticket), copy, dst, src);
+    if (src) partial_copied(src, ticket_stack(ticket), copy, dst);
     if (dst && src && src->cause) record_blame(copy->dst.address, src->cause);
     record_release(dst);
     record_release(src);
@@ -120,7 +124,13 @@ static void fill_runs(void *ticket, Call call, const Fill *fill, unsigned dimens
     record_release(dst);
 }
 
+static void conclude(const Allocation *allocation, void *unused) {
+    (void)unused;
+    partial_conclude(allocation);
+}
+
 static void exiting(void) {
+    memory_for_each(conclude, NULL);
     if (!any_kernel_faulted()) report_leaks();
     report_finish();
 }

@@ -1,5 +1,7 @@
+/* Parses a subcommand's options, and finds its program. */
 #include "cli/command.h"
 
+#include "base/text.h"
 #include "cli/flags.h"
 #include "cli/help.h"
 #include "cli/process.h"
@@ -98,11 +100,10 @@ Request request_parse(CommandId command, Words words) {
 unsigned request_count(const Request *request, OptionId option, unsigned largest, unsigned otherwise) {
     const char *value = request->options[option];
     if (!value) return otherwise;
-    char *end;
-    unsigned long count = strtoul(value, &end, 10);
-    if (*end || count < 1 || count > largest)
+    unsigned count = parse_count(value, largest);
+    if (!count)
         request_refuse(request, "%s is `%s`, but must be a number from 1 to %u", options[option].name, value, largest);
-    return (unsigned)count;
+    return count;
 }
 
 static const char *advice_for_file(const Request *request, const char *name) {

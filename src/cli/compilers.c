@@ -1,3 +1,4 @@
+/* The option decides, then the environment, then what is on PATH. */
 #include "cli/compilers.h"
 
 #include "cli/process.h"

@@ -1,3 +1,4 @@
+/* Contents and paths live in the command's arena. */
 #include "cli/files.h"
 
 #include "base/io.h"

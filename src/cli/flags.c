@@ -1,3 +1,4 @@
+/* Tries whole names before the short ones that a value may be joined to. */
 #include "cli/flags.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+/* The text of --help, which the manual page shares. */
 #include "cli/help.h"
 
 #include "cli/flags.h"

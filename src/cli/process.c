@@ -1,3 +1,4 @@
+/* Children are forked, and ask to be killed when the command dies. */
 #include "cli/process.h"
 
 #include "cli/files.h"

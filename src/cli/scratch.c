@@ -5,7 +5,6 @@
 #include "base/io.h"
 #include "cli/files.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -36,21 +35,14 @@ static int lock_folder(const char *path) {
     return -1;
 }
 
-static void remove_if_abandoned(const char *path) {
+static void remove_if_abandoned(const char *path, void *unused) {
+    (void)unused;
     struct stat status;
     if (lstat(path, &status) || status.st_uid != geteuid() || access(text("%s/" MARKER, path), F_OK)) return;
     int lock = lock_folder(path);
     if (lock < 0) return;
     remove_tree(path);
     close(lock);
-}
-
-static void remove_abandoned(const char *parent) {
-    DIR *listing = opendir(parent);
-    if (!listing) return;
-    for (const struct dirent *entry; (entry = readdir(listing));)
-        if (starts_with(entry->d_name, FOLDER_PREFIX)) remove_if_abandoned(text("%s/%s", parent, entry->d_name));
-    closedir(listing);
 }
 
 /* It keeps out of the way of signals to the command's group, and to all processes of the command's name. */
@@ -62,7 +54,7 @@ static _Noreturn void be_janitor(const char *parent, int lifeline) {
     prctl(PR_SET_NAME, "scratch-janitor");
     dup2(lifeline, STDIN_FILENO);
     closefrom(STDOUT_FILENO);
-    remove_abandoned(parent);
+    folder_for_each(parent, FOLDER_PREFIX, remove_if_abandoned, NULL);
     char nothing;
     read_exactly(STDIN_FILENO, &nothing, 1);
     remove_tree(scratch.folder);

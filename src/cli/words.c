@@ -1,3 +1,4 @@
+/* Strings and lists in the command's arena, which is never freed. */
 #include "cli/words.h"
 
 #include "base/settings.h"

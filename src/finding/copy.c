@@ -80,26 +80,53 @@ static uint64_t reach(const CopyFacts *facts, const CopySide *side) {
     return (uint64_t)MIN(MIN(rows, UINT64_MAX) + MIN(slices, UINT64_MAX) + facts->width, UINT64_MAX);
 }
 
-static void help_with_overrun(Finding *finding, const CopyFacts *facts, const CopySide *side, uint64_t needed) {
-    uint64_t room = side->size - side->offset, rows = facts->height * facts->depth;
-    unsigned size = element_size_between(side->size, needed);
-    if (help_with_array_extent(finding, facts)) return;
-    if (side->own_rows && rows > side->own_rows) {
-        finding_note(finding, "the copy has %s rows, and the %s has %s", COUNT(rows), role(facts, side),
-                     COUNT(side->own_rows));
-        finding->help = facts->width < side->own_width
-                            ? "the width comes before the height; the width is in bytes, and the height counts rows"
-                            : "give the call the height of the smaller buffer";
-    } else if (side->own_pitch && !side->is_array && rows > 1 && side->pitch != side->own_pitch) {
+static bool help_with_height(Finding *finding, const CopyFacts *facts, const CopySide *side) {
+    uint64_t rows = facts->height * facts->depth;
+    if (!side->own_rows || rows <= side->own_rows) return false;
+    finding_note(finding, "the copy has %s rows, and the %s has %s", COUNT(rows), role(facts, side),
+                 COUNT(side->own_rows));
+    finding->help = facts->width < side->own_width || element_size_between(side->own_rows, rows)
+                        ? "the width comes before the height; the width is in bytes, and the height counts rows"
+                        : "give the call the height of the smaller buffer";
+    return true;
+}
+
+static bool help_with_steps(Finding *finding, const CopyFacts *facts, const CopySide *side) {
+    const CopySide *other = other_side(facts, side);
+    uint64_t rows = facts->height * facts->depth, room_for_row = (side->size - side->offset) / rows;
+    if (rows == 1) {
+        if (other->own_pitch <= other->own_width || side->size != other->own_width * other->own_rows) return false;
+        finding_note(finding, "the buffer fits the %s's rows without their padding", role(facts, other));
+        finding->help = "use cudaMemcpy2D, which takes a pitch for each buffer";
+    } else if (side->own_pitch && !side->is_array && side->pitch != side->own_pitch) {
         finding_note(finding, "rows were stepped by %s bytes, but the pitch is %s", COUNT(side->pitch),
                      COUNT(side->own_pitch));
         finding->help = "give each side its own pitch";
-    } else if (!side->own_pitch && rows > 1 && side->pitch > facts->width && facts->width <= room / rows) {
-        finding_note(
-            finding, "rows were stepped by %s bytes%s, but packed rows of %s bytes would fit", COUNT(side->pitch),
-            side->pitch == other_side(facts, side)->own_pitch ? ", the other buffer's pitch" : "", COUNT(facts->width));
+    } else if (facts->depth > 1 && side->pitch <= room_for_row && side->slice_pitch > side->pitch * facts->height) {
+        finding_note(finding, "slices were stepped by %s rows, but slices of %s rows would fit",
+                     COUNT(side->slice_pitch / MAX(side->pitch, 1)), COUNT(facts->height));
+        finding->help = "a pitched pointer's last field, `ysize`, is the number of rows in each slice of its buffer";
+        finding->example = "make_cudaPitchedPtr(data, width * sizeof(T), width, height)";
+    } else if (!side->own_pitch && side->pitch > facts->width && facts->width <= room_for_row) {
+        finding_note(finding, "rows were stepped by %s bytes%s, but packed rows of %s bytes would fit",
+                     COUNT(side->pitch), side->pitch == other->own_pitch ? ", the other buffer's pitch" : "",
+                     COUNT(facts->width));
         finding->help = finding_format(finding, "each side has its own pitch: for this packed %s, pass %s",
                                        role(facts, side), COUNT(facts->width));
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static void help_with_overrun(Finding *finding, const CopyFacts *facts, const CopySide *side, uint64_t needed) {
+    if (help_with_array_extent(finding, facts) || help_with_height(finding, facts, side) ||
+        help_with_steps(finding, facts, side))
+        return;
+    unsigned size = element_size_between(side->size, needed);
+    if (side->holds_pointer) {
+        finding_note(finding, "the buffer holds only a pointer to the data");
+        finding->help = "pass the pointer itself, not its address; for a `std::vector`, pass its `data()`";
     } else if (size) {
         finding_note(finding, "the buffer is exactly 1/%u of that, as if its size had been given in elements", size);
         finding->help = "allocate `count * sizeof(element)` bytes, and multiply by the element's size only once";

@@ -13,6 +13,7 @@ typedef struct {
     uint64_t size, offset;
     uint64_t own_pitch, own_width, own_rows;
     bool is_array;
+    bool holds_pointer; /* it is a pointer, or a small object that starts with one */
 } CopySide;
 
 typedef struct {

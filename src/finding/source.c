@@ -1,6 +1,8 @@
 /* Reads from the start of the file each time, since few lines are ever shown. */
 #include "finding/source.h"
 
+#include "base/text.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,6 +23,6 @@ char *source_line(const char *path, uint32_t wanted) {
         return NULL;
     }
     line[strcspn(line, "\r\n")] = '\0';
-    if (number == 1 && strncmp(line, "\xef\xbb\xbf", 3) == 0) memmove(line, line + 3, strlen(line + 3) + 1);
-    return line;
+    const char *start = line + bom_length(line);
+    return memmove(line, start, strlen(start) + 1);
 }

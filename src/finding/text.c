@@ -1,4 +1,5 @@
 /* Renders a Finding for a terminal or a log. */
+#include "base/text.h"
 #include "finding/finding.h"
 #include "finding/source.h"
 
@@ -22,8 +23,6 @@ typedef struct {
     bool color;
     int margin; /* the width of a line number */
 } Page;
-
-static bool continues_character(char byte) { return ((unsigned char)byte & 0xc0) == 0x80; }
 
 /* Names and source come from the user's files, so their control characters must not reach the terminal. */
 static void put_text(const Page *page, const char *text) {
@@ -55,12 +54,6 @@ static void put_margin(const Page *page, const char *mark) {
 static void put_empty_line(const Page *page) {
     put_margin(page, "|");
     end_line(page);
-}
-
-static int count_characters(const char *text, size_t bytes) {
-    int count = 0;
-    for (size_t i = 0; i < bytes; i++) count += !continues_character(text[i]);
-    return count;
 }
 
 /* Compilers disagree on what a column points at, so the whole statement is marked. */

@@ -202,7 +202,9 @@ static void visit(Pass *pass, Inst *inst) {
         add_use(pass, inst, false);
     } else if (inst->op == OP_BARRIER) {
         Inst *args[] = {inst->args[0], inst->args[1], round_of_barrier(pass->rounds, inst)};
-        ir_routine(&before, "check_barrier", IR_EFFECT, new_site(pass).imm, COUNT_OF(args), args);
+        Probe probe = new_site(pass);
+        probe.is_unaligned = inst->imm;
+        ir_routine(&before, "check_barrier", IR_EFFECT, probe.imm, COUNT_OF(args), args);
     } else if (inst->op == OP_FENCE) {
         add_release(&before, inst->access.scope);
     } else if (inst->op == OP_CALL || inst->op == OP_RETURN) {

@@ -56,14 +56,15 @@ typedef union {
         /* The rest is for `check` alone. */
         unsigned count : 4; /* of elements */
         Strength strength : 2;
-        bool has_tags : 1;   /* a store of values that may be undefined */
-        bool is_number : 1;  /* a load whose elements are used whole, so that every byte must be defined */
-        bool is_quiet : 1;   /* a shared load with no shared store between the barriers around it */
-        bool is_last : 1;    /* the first shared access that comes after every barrier */
-        bool overwrites : 1; /* an atomic that does not depend on what was there */
-        bool is_peeked : 1;  /* an atomic on memory that the program also reads plainly, as a guess */
-        bool is_flag : 1;    /* a store of a constant */
-        bool is_address : 1; /* for check_use */
+        bool has_tags : 1;     /* a store of values that may be undefined */
+        bool is_number : 1;    /* a load whose elements are used whole, so that every byte must be defined */
+        bool is_quiet : 1;     /* a shared load with no shared store between the barriers around it */
+        bool is_last : 1;      /* the first shared access that comes after every barrier */
+        bool overwrites : 1;   /* an atomic that does not depend on what was there */
+        bool is_peeked : 1;    /* an atomic on memory that the program also reads plainly, as a guess */
+        bool is_flag : 1;      /* a store of a constant */
+        bool is_address : 1;   /* for check_use */
+        bool is_unaligned : 1; /* for check_barrier: threads may come to it by different instructions */
     };
     struct {
         uint32_t written; /* which pointers lead to what the kernel may write; that is all, unless `writes_anywhere` */

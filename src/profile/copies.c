@@ -1,3 +1,4 @@
+/* Groups the copies by call stack, direction and shape. */
 #include "profile/copies.h"
 
 #include "base/map.h"
@@ -27,7 +28,7 @@ typedef struct {
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static Arena arena;
-static Map stack_by_site, group_index;
+static Map stacks, group_index;
 static VEC(Group *) groups;
 
 static Side side_of(uint64_t address) {
@@ -38,18 +39,30 @@ static Side side_of(uint64_t address) {
     return memory_host_can_use(allocation.kind) ? SIDE_PINNED : SIDE_DEVICE;
 }
 
-void copies_submitted(Call call) {
+/* A copy may run on another thread, after its wrapper has been called from elsewhere. This finds its own callers. */
+typedef struct {
+    const void *site;
+    uint64_t dst, src;
+} Submission;
+
+static Submission submission_of(Call call, const CopyRequest *request) {
+    return (Submission){call.site, request->copy.dst.address, request->copy.src.address};
+}
+
+void copies_submitted(Call call, const CopyRequest *request) {
     const CallStack *stack = call_stack(call);
+    Submission submission = submission_of(call, request);
     pthread_mutex_lock(&lock);
-    *map_slot(&arena, &stack_by_site, (const void *)&call.site, sizeof call.site) = (void *)stack;
+    *map_slot(&arena, &stacks, &submission, sizeof submission) = (void *)stack;
     pthread_mutex_unlock(&lock);
 }
 
 void copies_count(Call call, const CopyRequest *request) {
     const Copy *copy = &request->copy;
+    Submission submission = submission_of(call, request);
     Group group = {.first = *request, .from = side_of(copy->src.address), .to = side_of(copy->dst.address)};
     pthread_mutex_lock(&lock);
-    group.stack = map_get(&stack_by_site, (const void *)&call.site, sizeof call.site);
+    group.stack = map_get(&stacks, &submission, sizeof submission);
     if (!group.stack) group.stack = call_stack(call); /* a graph's node */
     uint64_t key[] = {address_of(group.stack), group.from,         group.to,        copy->extent.width,
                       copy->extent.height,     copy->extent.depth, copy->src.pitch, copy->dst.pitch};

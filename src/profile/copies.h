@@ -6,7 +6,7 @@
 #include <jansson.h>
 
 /* Learns who made the call, which is no longer known when the copy runs. */
-void copies_submitted(Call call);
+void copies_submitted(Call call, const CopyRequest *request);
 void copies_count(Call call, const CopyRequest *request);
 
 /* Adds records to the table "copies". */

@@ -1,3 +1,4 @@
+/* A map is a grid of counters, whose cells are a power of two wide and tall. */
 #include "profile/heat.h"
 
 #include "base/map.h"

@@ -1,3 +1,4 @@
+/* The page is a fixed script and style around the tables, as JSON. */
 #include "profile/page.h"
 
 #include "finding/source.h"

@@ -11,7 +11,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define OUT_OF_LINE static __attribute__((noinline))
 
 OUT_OF_LINE Site *add_site(const Warp *warp, Tally *tally, uint32_t number) {

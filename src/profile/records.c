@@ -1,7 +1,8 @@
 /* While records are being added, a table is an object keyed on each record's identity. */
 #include "profile/records.h"
 
-#include <dirent.h>
+#include "base/io.h"
+
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -68,7 +69,7 @@ void records_save(const char *folder, json_t *tables) {
     free(path);
 }
 
-static void merge_file(json_t *tables, const char *path) {
+static void merge_file(const char *path, void *tables) {
     json_t *saved = json_load_file(path, 0, NULL), *records, *record;
     if (!saved) fputs("heddle: a process ended before it had saved its counts, which are left out\n", stderr);
     const char *table, *identity;
@@ -91,14 +92,7 @@ static json_t *as_array(json_t *records) {
 
 json_t *records_load(const char *folder) {
     json_t *tables = json_object(), *arrays = json_object();
-    DIR *listing = opendir(folder);
-    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
-        if (strncmp(entry->d_name, FILE_PREFIX, strlen(FILE_PREFIX)) != 0) continue;
-        char *path = must_format("%s/%s", folder, entry->d_name);
-        merge_file(tables, path);
-        free(path);
-    }
-    if (listing) closedir(listing);
+    folder_for_each(folder, FILE_PREFIX, merge_file, tables);
     for (size_t i = 0; i < COUNT_OF(table_names); i++)
         json_object_set_new(arrays, table_names[i], as_array(json_object_get(tables, table_names[i])));
     json_decref(tables);

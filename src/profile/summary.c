@@ -6,9 +6,7 @@
 #include "profile/terminal.h"
 #include "report/gather.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* Advice is dropped if it would save less than one part in this many of its own site's cost. */
 enum { WORTHWHILE_PART = 8 };
@@ -54,18 +52,10 @@ static bool write_json(FILE *file, json_t *tables) {
     return json_dumpf(tables, file, 0) == 0 && fputc('\n', file) != EOF;
 }
 
-static bool write_file(const char *path, bool (*write)(FILE *, json_t *), json_t *tables) {
-    FILE *file = fopen(path, "we");
-    bool written = file && write(file, tables);
-    if (file && fclose(file) != 0) written = false;
-    if (!written) fprintf(stderr, "heddle: cannot write %s: %s\n", path, strerror(errno));
-    return written;
-}
-
 static bool write_page(const char *path, const char *folder, const char *command, json_t *tables) {
     json_object_set_new(tables, "command", json_string(command));
     json_object_set_new(tables, "findings", report_results(folder));
-    return write_file(path, page_write, tables);
+    return report_save(path, page_write, tables);
 }
 
 bool profile_summarise(const char *folder, const char *json, const char *html) {
@@ -75,7 +65,7 @@ bool profile_summarise(const char *folder, const char *json, const char *html) {
     rank(tables, "kernels", "sectors");
     rank(tables, "copies", "bytes");
     terminal_print(stderr, tables);
-    bool written = !json || write_file(json, write_json, tables);
+    bool written = !json || report_save(json, write_json, tables);
     if (html) written &= write_page(html, folder, "profile", tables);
     json_decref(tables);
     return written;

@@ -1,6 +1,8 @@
+/* Prints the first rows of each table, in aligned columns. */
 #include "profile/terminal.h"
 
 #include "base/digits.h"
+#include "base/text.h"
 #include "profile/records.h"
 #include "profile/request.h"
 
@@ -79,11 +81,7 @@ static void copy_row(Arena *arena, const json_t *copy, const char **cells) {
     *cells = json_is_true(json_object_get(copy, "faster_with_heddle_gpu")) ? "faster" : "same";
 }
 
-static int characters(const char *text) {
-    int count = 0;
-    for (; *text; text++) count += (*text & 0xc0) != 0x80;
-    return count;
-}
+static int characters(const char *text) { return count_characters(text, strlen(text)); }
 
 static void print_rest(FILE *out, const json_t *records) {
     if (json_array_size(records) > MOST_ROWS)

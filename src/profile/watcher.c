@@ -20,7 +20,7 @@ static void allocated(Allocation *allocation) {
 
 static void copy_submitted(void *ticket, Call call, const CopyRequest *request) {
     PASS_ON(copy_submitted, ticket, call, request);
-    copies_submitted(call);
+    copies_submitted(call, request);
 }
 
 static void copy_runs(void *ticket, Call call, const CopyRequest *request) {

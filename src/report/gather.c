@@ -1,10 +1,10 @@
 /* Collects what the processes of a run left in the results folder. */
 #include "report/gather.h"
 
+#include "base/io.h"
 #include "report/report.h"
 #include "report/sarif.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +18,8 @@ static const char *string_field(const json_t *object, const char *name) {
 }
 
 /* A process that was killed may have left half a line. */
-static void read_results(const char *path, Results *results) {
+static void read_results(const char *path, void *list) {
+    Results *results = list;
     FILE *file = fopen(path, "re");
     if (!file) return;
     char *line = NULL;
@@ -42,15 +43,7 @@ static int compare_times(const void *a, const void *b) {
 
 static Results read_folder(const char *folder) {
     Results results = {0};
-    DIR *listing = opendir(folder);
-    if (!listing) return results;
-    for (const struct dirent *entry; (entry = readdir(listing));) {
-        if (strncmp(entry->d_name, RESULTS_PREFIX, strlen(RESULTS_PREFIX)) != 0) continue;
-        char *path = must_format("%s/%s", folder, entry->d_name);
-        read_results(path, &results);
-        free(path);
-    }
-    closedir(listing);
+    folder_for_each(folder, RESULTS_PREFIX, read_results, &results);
     if (results.count) qsort(results.items, results.count, sizeof *results.items, compare_times);
     return results;
 }
@@ -86,13 +79,18 @@ json_t *report_results(const char *folder) {
     return results;
 }
 
-static bool write_report(const char *path, json_t *results) {
-    json_t *report = sarif_log(results);
+bool report_save(const char *path, bool (*write)(FILE *, json_t *), json_t *value) {
     FILE *file = fopen(path, "we");
-    bool written = file && json_dumpf(report, file, JSON_INDENT(2)) == 0 && fputc('\n', file) != EOF;
+    bool written = file && write(file, value);
     if (file && fclose(file) != 0) written = false;
     if (!written) fprintf(stderr, "heddle: cannot write %s: %s\n", path, strerror(errno));
-    json_decref(report);
+    return written;
+}
+
+static bool write_sarif(FILE *file, json_t *results) {
+    json_t *log = sarif_log(results);
+    bool written = json_dumpf(log, file, JSON_INDENT(2)) == 0 && fputc('\n', file) != EOF;
+    json_decref(log);
     return written;
 }
 
@@ -127,7 +125,7 @@ static bool used_pitched_memory(const char *folder) {
 int report_gather(const GatherOptions *options) {
     json_t *results = report_results(options->folder);
     size_t errors = summarize_errors(results);
-    bool written = !options->sarif || write_report(options->sarif, results);
+    bool written = !options->sarif || report_save(options->sarif, write_sarif, results);
     json_decref(results);
 
     if (isatty(STDERR_FILENO)) {

@@ -18,3 +18,6 @@ int report_gather(const GatherOptions *options);
 /* An array of SARIF results, oldest first, with repeats across processes folded. `properties` has `text` (the finding
  * as printed), `process` and, where there is one, the `spot` with the fields of a Spot. The caller releases it. */
 json_t *report_results(const char *folder);
+
+/* Writes a file that the user asked for, and says so if that fails. */
+bool report_save(const char *path, bool (*write)(FILE *, json_t *), json_t *value);

@@ -2,6 +2,7 @@
 #include "report/suppressions.h"
 
 #include "base/io.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <fnmatch.h>
@@ -56,7 +57,7 @@ static const char *parse_line(Arena *arena, char *line, Suppressions *rules) {
 const char *suppressions_parse(Arena *arena, const char *text, size_t size, Suppressions *rules) {
     if (memchr(text, '\0', size)) return "it is not UTF-8 text";
     char *rest = arena_string(arena, text, size);
-    if (strncmp(rest, "\xef\xbb\xbf", 3) == 0) rest += 3;
+    rest += bom_length(rest);
     for (size_t number = 1; rest; number++) {
         const char *error = parse_line(arena, strsep(&rest, "\n"), rules);
         if (error) return arena_format(arena, "line %zu: %s", number, error);

@@ -9,8 +9,6 @@
 #include <immintrin.h>
 #endif
 
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
-
 enum {
     NARROW_LIMIT = 2 * CACHE_LINE,
     PATTERN_BYTES = 2048,

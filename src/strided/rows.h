@@ -2,12 +2,11 @@
  * makes on each call is made once, outside the loop. */
 #pragma once
 
+#include "base/sizes.h"
 #include "strided/copy.h"
 
-enum {
-    CACHE_LINE = 64,
-    NARROWEST_STREAMED_ROW = 4 * CACHE_LINE, /* only whole lines stream, and narrower rows have too few */
-};
+/* Only whole lines stream, and narrower rows have too few. */
+enum { NARROWEST_STREAMED_ROW = 4 * CACHE_LINE };
 
 typedef struct {
     char *dst;

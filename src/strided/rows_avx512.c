@@ -9,7 +9,7 @@ bool rows_avx512_allowed = true;
 #include <immintrin.h>
 
 #define AVX512 __attribute__((target("avx512f,avx512bw,avx512vbmi")))
-#define AVX512_INLINE AVX512 static inline __attribute__((always_inline))
+#define AVX512_INLINE AVX512 ALWAYS_INLINE
 
 enum {
     VECTOR = sizeof(__m512i),

@@ -1,6 +1,7 @@
 # Runs one program under `heddle check`, and judges its report.
 # A faulty one must exit with 66, and its first finding must be of a kind on its `// expect:` line, at a line that is
-# marked `// HERE`. A correct one must print "ok" and get no finding.
+# marked `// HERE`. Its text must have the words on any `// says:` line.
+# A correct one must print "ok" and get no finding.
 #   -DHEDDLE=command -DPROGRAM=bundle -DSOURCE=file -DFAULTY=ON|OFF
 cmake_minimum_required(VERSION 3.25)
 
@@ -30,6 +31,12 @@ string(JSON line GET "${place}" region startLine)
 file(READ "${SOURCE}" source)
 string(REGEX MATCH "// expect: ([a-z|-]+)" expected "${source}")
 set(kinds "${CMAKE_MATCH_1}")
+if(source MATCHES "// says: ([^\n]+)")
+    string(FIND "${messages}" "${CMAKE_MATCH_1}" position)
+    if(position LESS 0)
+        message(FATAL_ERROR "the explanation lacks \"${CMAKE_MATCH_1}\":\n${messages}")
+    endif()
+endif()
 string(REGEX REPLACE "[][;\\]" "" source "${source}")
 string(REPLACE "\n" ";" lines "line 0;${source}")
 list(GET lines ${line} text)

@@ -1,6 +1,7 @@
 /* Reads nvcc's flags into a Build. */
 #include "cli/cc/build.h"
 
+#include "base/text.h"
 #include "cli/files.h"
 #include "cli/flags.h"
 
@@ -208,7 +209,7 @@ static Words with_options_files(const char *list, Words rest) {
     Words words = {0}, paths = list_items(list);
     VEC_FOR_EACH(path, paths) {
         const char *contents = file_text_or_die(*path);
-        words_append(&words, words_split(starts_with(contents, "\xef\xbb\xbf") ? contents + 3 : contents, " \t\r\n"));
+        words_append(&words, words_split(contents + bom_length(contents), " \t\r\n"));
     }
     words_append(&words, rest);
     return words;

@@ -67,6 +67,7 @@ static Process compilation(Driver driver, const char *source) {
         /* The version chooses the launch ABI; a toolkit, if clang found one, would choose another. */
         WORDS_ADD(words, NO_TOOLKIT, "-Xclang", "-target-sdk-version=12.0");
         WORDS_ADD(words, "-include", installed(HEADER_FOLDER "/detail/prelude.h"));
+        WORDS_ADD(words, "-Xclang", "-fcuda-allow-variadic-functions");
         if (build->relocatable) WORDS_ADD(words, "-fgpu-rdc", "-D__CUDACC_RDC__");
         if (build->device_debug) words_add(words, "-D__CUDACC_DEBUG__");
         /* Both compilations must give the source's static kernels the same names. */

@@ -1,3 +1,4 @@
+/* Finds the relocatable objects among the inputs of a link. */
 #include "cli/cc/device_link.h"
 
 #include "base/io.h"

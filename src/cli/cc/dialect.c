@@ -1,3 +1,4 @@
+/* The flags, and the corrections that are made to a source before clang sees it. */
 #include "cli/cc/dialect.h"
 
 #include "cli/files.h"

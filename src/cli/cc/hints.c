@@ -1,3 +1,4 @@
+/* Matches a compiler's errors against a table of advice. */
 #include "cli/cc/hints.h"
 
 #include "cli/files.h"

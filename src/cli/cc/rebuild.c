@@ -4,13 +4,13 @@
  * build. */
 #include "cli/cc/rebuild.h"
 
+#include "base/io.h"
 #include "base/settings.h"
 #include "cli/files.h"
 #include "cli/flags.h"
 #include "cli/process.h"
 #include "cli/scratch.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -157,23 +157,25 @@ static void write_manifest(const char *path, const char *recipe, Words files) {
     file_write(path, manifest, strlen(manifest));
 }
 
+typedef struct {
+    unsigned count;
+    const char *oldest;
+    int64_t oldest_use;
+} Census;
+
+static void count_entry(const char *path, void *argument) {
+    Census *census = argument;
+    struct stat status;
+    if (stat(path, &status)) return;
+    if (census->count++ && nanoseconds(status.st_mtim) >= census->oldest_use) return;
+    census->oldest_use = nanoseconds(status.st_mtim);
+    census->oldest = text("%s", path);
+}
+
 static void evict_oldest(const char *cache) {
-    DIR *listing = opendir(cache);
-    if (!listing) return;
-    const char *oldest = NULL;
-    int64_t oldest_use = INT64_MAX;
-    unsigned count = 0;
-    for (struct dirent *entry; (entry = readdir(listing));) {
-        struct stat status;
-        const char *path = text("%s/%s", cache, entry->d_name);
-        if (entry->d_name[0] == '.' || stat(path, &status)) continue;
-        count++;
-        if (nanoseconds(status.st_mtim) >= oldest_use) continue;
-        oldest_use = nanoseconds(status.st_mtim);
-        oldest = path;
-    }
-    closedir(listing);
-    if (count > KEPT_PROGRAMS && oldest) remove_tree(oldest);
+    Census census = {0};
+    folder_for_each(cache, "", count_entry, &census);
+    if (census.count > KEPT_PROGRAMS) remove_tree(census.oldest);
 }
 
 /* Makes the recipe's folder, marks it as used and locks it, so that many processes need one build. Gives -1 if there is

@@ -1,3 +1,4 @@
+/* Tiles take the two halves of a ring in turn. */
 #include "gpu/engine/bounce.h"
 
 #include "base/util.h"

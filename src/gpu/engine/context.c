@@ -1,11 +1,11 @@
+/* A list without locks, and the making of lanes. */
 #include "gpu/engine/context.h"
 
+#include "base/sizes.h"
 #include "base/util.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-enum { PAGE = 4096 };
 
 /* Newest first. Entries are never removed, since the driver does not say when a context ends. */
 static Context *_Atomic contexts;
@@ -39,8 +39,8 @@ Context *context_current(void) {
 
 /* They stay registered for as long as the context lasts. */
 static bool add_mailboxes(Context *context) {
-    size_t size = align_up(LANES_PER_CONTEXT * sizeof(Mailbox), PAGE);
-    Mailbox *mailboxes = aligned_alloc(PAGE, size);
+    size_t size = align_up(LANES_PER_CONTEXT * sizeof(Mailbox), SMALL_PAGE);
+    Mailbox *mailboxes = aligned_alloc(SMALL_PAGE, size);
     if (!mailboxes) return false;
     memset(mailboxes, 0, size);
     if (!DRIVER_OK(cuMemHostRegister_v2, mailboxes, size, CU_MEMHOSTREGISTER_DEVICEMAP)) {

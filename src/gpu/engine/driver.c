@@ -1,3 +1,4 @@
+/* Opens libcuda at first need, and looks up the calls of driver_calls.def. */
 #include "gpu/engine/driver.h"
 
 #include "base/dlsym_hook.h"

@@ -1,3 +1,4 @@
+/* Loads the kernels, and picks one and its grid for a copy. */
 #include "gpu/engine/kernels.h"
 
 #include "base/util.h"

@@ -1,3 +1,4 @@
+/* Makes the fewest of the driver's calls that can express a copy. */
 #include "gpu/engine/plain.h"
 
 #include "base/util.h"

@@ -1,3 +1,4 @@
+/* Asks the driver what lies at an address. */
 #include "gpu/engine/region.h"
 
 #include "base/util.h"

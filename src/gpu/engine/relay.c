@@ -10,12 +10,12 @@
 #include "gpu/engine/relay.h"
 
 #include "base/pool.h"
+#include "base/sizes.h"
 #include "base/util.h"
 
 #include <stdalign.h>
 
 enum {
-    CACHE_LINE = 64,
     SEGMENT_ALIGNMENT = 256,
     LEAST_SEGMENT = 4 << 10,
     USUAL_SEGMENT = 16 << 10,

@@ -1,3 +1,4 @@
+/* Cheap guesses lead to a plan. Only a copy that is worth taking pays for the checks that confirm them. */
 #include "gpu/engine/reroute.h"
 
 #include "base/pool.h"

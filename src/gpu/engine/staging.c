@@ -1,6 +1,7 @@
 /* The memory is our own and is only registered with a context, so it outlives that context and can serve the next. */
 #include "gpu/engine/staging.h"
 
+#include "base/sizes.h"
 #include "base/util.h"
 #include "gpu/engine/region.h"
 
@@ -8,9 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <time.h>
 
-enum { MAX_RINGS = 128, DEFAULT_LIMIT = 64 << 20, HUGE_PAGE = 2 << 20, NS_PER_SECOND = 1000000000 };
+enum { MAX_RINGS = 128, DEFAULT_LIMIT = 64 << 20 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t released = PTHREAD_COND_INITIALIZER;
@@ -57,8 +57,7 @@ static Ring *reserve(uint64_t context_id, uint64_t timeout_ns) {
     size_t owned;
     Ring *ring = find(context_id, &owned);
     if (!ring) {
-        uint64_t end = monotonic_ns() + timeout_ns;
-        struct timespec deadline = {(time_t)(end / NS_PER_SECOND), (long)(end % NS_PER_SECOND)};
+        struct timespec deadline = monotonic_deadline(timeout_ns);
         while (!ring && owned && pthread_cond_clockwait(&released, &lock, CLOCK_MONOTONIC, &deadline) == 0)
             ring = find(context_id, &owned);
     }

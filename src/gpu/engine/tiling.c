@@ -1,3 +1,4 @@
+/* Tiles are whole slices, whole rows or parts of a row, as even as can be. */
 #include "gpu/engine/tiling.h"
 
 #include "base/util.h"

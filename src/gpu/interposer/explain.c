@@ -1,3 +1,4 @@
+/* Gathers what the driver knows of both sides, for finding/copy.c's diagnoses. */
 #include "gpu/interposer/explain.h"
 
 #include "finding/copy.h"

@@ -1,3 +1,4 @@
+/* Counts copies by route, and prints the totals at exit. */
 #include "gpu/interposer/tally.h"
 
 #include <pthread.h>

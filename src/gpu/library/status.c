@@ -1,3 +1,4 @@
+/* Each thread has its own last reason. */
 #include "gpu/library/status.h"
 
 #include "gpu/engine/context.h"

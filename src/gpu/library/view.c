@@ -1,3 +1,4 @@
+/* Checks views, and says what is wrong in terms of their own fields. */
 #include "gpu/library/view.h"
 
 #include "gpu/engine/context.h"

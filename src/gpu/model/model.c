@@ -1,8 +1,10 @@
+/* Works out the amounts of a copy, prices each method, and demands a margin of the winner. */
 #include "gpu/model/model.h"
 
+#include "base/sizes.h"
 #include "base/util.h"
 
-enum { WORD = 4, VECTOR = 16, CACHE_LINE = 64, PAGE = 4096 };
+enum { WORD = 4, VECTOR = 16 };
 
 /* Deciding takes time too, and a kernel for misaligned rows takes longer to get going. */
 static const double LEAST_SAVING_NS = 400, LEAST_MISALIGNED_SAVING_NS = 1800;
@@ -49,14 +51,14 @@ Amounts model_amounts(Flow flow, const Copy *copy) {
     if (flow == FLOW_DEVICE) return amounts;
 
     const Layout *host = flow == FLOW_DOWNLOAD ? &copy->dst : &copy->src;
-    size_t pitch = host->rows ? extent.width + PAGE : extent.height > 1 ? host->pitch : host->slice_pitch;
+    size_t pitch = host->rows ? extent.width + SMALL_PAGE : extent.height > 1 ? host->pitch : host->slice_pitch;
     size_t gap = pitch - extent.width;
     amounts.of[RESOURCE_CROWDED_ROWS] = rows * WORD / (float)MAX(pitch, WORD);
     if (gap && flow == FLOW_DOWNLOAD) amounts.of[RESOURCE_HOST_GAPS] = rows;
     /* Only the CPU writes around gaps, and its prefetcher carries it over one as long as a line. */
     size_t long_gap = flow == FLOW_DOWNLOAD ? 2 * CACHE_LINE : CACHE_LINE;
     amounts.of[RESOURCE_HOST_LINES] = rows * (float)MIN(gap, long_gap) / (float)long_gap;
-    amounts.of[RESOURCE_HOST_PAGES] = rows * (float)MIN(gap, PAGE) / PAGE;
+    amounts.of[RESOURCE_HOST_PAGES] = rows * (float)MIN(gap, SMALL_PAGE) / SMALL_PAGE;
     return amounts;
 }
 

@@ -1,0 +1,23 @@
+/* None of this depends on the locale. */
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+size_t bom_length(const char *text) {
+    static const char mark[] = "\xef\xbb\xbf";
+    return strncmp(text, mark, strlen(mark)) == 0 ? strlen(mark) : 0;
+}
+
+int count_characters(const char *text, size_t bytes) {
+    enum { KIND_BITS = 0xc0, CONTINUATION = 0x80 };
+    int count = 0;
+    for (size_t i = 0; i < bytes; i++) count += ((unsigned char)text[i] & KIND_BITS) != CONTINUATION;
+    return count;
+}
+
+unsigned parse_count(const char *text, unsigned largest) {
+    char *end;
+    unsigned long count = strtoul(text, &end, 10);
+    return *end || count > largest ? 0 : (unsigned)count;
+}

@@ -1,0 +1,41 @@
+// An 8-bit texture is read with tex2D<float>, but nothing asks for its texels to be converted.
+// expect: texture-mismatch
+// says: cudaReadModeNormalizedFloat
+#include <cstdio>
+
+const int W = 64, H = 32;
+
+__global__ void sample(cudaTextureObject_t texture, float *out) {
+    int x = threadIdx.x, y = blockIdx.x;
+    out[y * W + x] = tex2D<float>(texture, x + 0.5f, y + 0.5f); // HERE
+}
+
+int main() {
+    static unsigned char image[H][W];
+    image[3][5] = 255;
+    cudaChannelFormatDesc format = cudaCreateChannelDesc<unsigned char>();
+    cudaArray_t array;
+    cudaMallocArray(&array, &format, W, H);
+    cudaMemcpy2DToArray(array, 0, 0, image, sizeof image[0], sizeof image[0], H, cudaMemcpyHostToDevice);
+    cudaResourceDesc resource = {cudaResourceTypeArray};
+    resource.res.array.array = array;
+    cudaTextureDesc sampling = {{cudaAddressModeClamp, cudaAddressModeClamp}};
+#ifdef FIXED
+    sampling.readMode = cudaReadModeNormalizedFloat;
+#else
+    sampling.readMode = cudaReadModeElementType;
+#endif
+    cudaTextureObject_t texture;
+    cudaCreateTextureObject(&texture, &resource, &sampling, nullptr);
+    float *out;
+    cudaMallocManaged(&out, W * H * sizeof *out);
+    sample<<<H, W>>>(texture, out);
+    cudaDeviceSynchronize();
+    float marked = out[3 * W + 5];
+    cudaDestroyTextureObject(texture);
+    cudaFree(out);
+    cudaFreeArray(array);
+    bool right = marked == 1;
+    puts(right ? "ok" : "wrong");
+    return !right;
+}

@@ -1,0 +1,30 @@
+// Both copies are given the number of elements, so three quarters of the vector never change.
+// expect: partial-result
+// says: the size should be 4,000 bytes
+#include <cstdio>
+#include <vector>
+
+const int N = 1000;
+
+__global__ void square(float *values, int n) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n) values[i] *= values[i];
+}
+
+int main() {
+    std::vector<float> values(N, 3);
+    float *d_values;
+    cudaMalloc(&d_values, N * sizeof(float));
+#ifdef FIXED
+    size_t size = N * sizeof(float);
+#else
+    size_t size = N;
+#endif
+    cudaMemcpy(d_values, values.data(), size, cudaMemcpyHostToDevice);
+    square<<<(N + 255) / 256, 256>>>(d_values, N);
+    cudaMemcpy(values.data(), d_values, size, cudaMemcpyDeviceToHost); // HERE
+    cudaFree(d_values);
+    bool right = values.back() == 9;
+    puts(right ? "ok" : "wrong");
+    return !right;
+}
