@@ -2,6 +2,7 @@
 #include "../strided/random_copy.h"
 #include "base/io.h"
 #include "base/settings.h"
+#include "gpu/engine/declined.h"
 #include "gpu/engine/tiling.h"
 #include "gpu/model/machine_file.h"
 
@@ -16,7 +17,7 @@
 static Question ask(RegionKind dst, size_t dst_pitch, RegionKind src, size_t src_pitch, size_t width, size_t height) {
     Copy copy = {
         {.address = 1 << 20, .pitch = dst_pitch}, {.address = 1 << 30, .pitch = src_pitch}, {width, height, 1}};
-    return (Question){copy, copy_simplify(&copy), dst, src, true, true, true};
+    return (Question){copy, copy_simplify(&copy), dst, src, true, true, REST_NONE};
 }
 
 static heddle_route route_for(Question question) { return model_choose(&typical_machine, &question).route; }
@@ -100,11 +101,37 @@ static void tiles_cover_each_byte_once(void **state) {
     }
 }
 
+/* On an H100, after 20 ms, staging loses on 1 MiB and wins on 4 MiB. */
+static void a_long_rest_takes_a_larger_copy(void **state) {
+    (void)state;
+    Question small = ask(REGION_DEVICE, 4608, REGION_PAGEABLE, 4096, 4096, 256);
+    Question large = ask(REGION_DEVICE, 4608, REGION_PAGEABLE, 4096, 4096, 1024);
+    assert_int_equal(model_choose(&typical_machine, &small).route, HEDDLE_ROUTE_STAGED_KERNEL);
+    small.rest = large.rest = REST_LONG;
+    assert_int_equal(model_choose(&typical_machine, &small).route, HEDDLE_ROUTE_PLAIN);
+    assert_int_equal(model_choose(&typical_machine, &large).route, HEDDLE_ROUTE_STAGED_KERNEL);
+}
+
+static void only_the_same_copy_stays_declined_and_not_for_long(void **state) {
+    (void)state;
+    const uint64_t now = 5, much_later = UINT64_C(60) * NANOSECONDS_PER_SECOND;
+    Copy copy = ask(REGION_DEVICE, 512, REGION_PAGEABLE, 256, 256, 64).asked, taller = copy;
+    taller.extent.height *= 100;
+    assert_null(declined_find(&copy, REST_NONE, now));
+    declined_add(&(Declined){copy, REST_LONG, now, 0});
+    assert_non_null(declined_find(&copy, REST_LONG, now + 1));
+    assert_null(declined_find(&copy, REST_NONE, now + 1));
+    assert_null(declined_find(&taller, REST_LONG, now + 1));
+    assert_null(declined_find(&copy, REST_LONG, much_later));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_typical_machine_picks_the_winners),
         cmocka_unit_test(the_choice_follows_the_machine),
         cmocka_unit_test(only_what_is_allowed_is_chosen),
+        cmocka_unit_test(a_long_rest_takes_a_larger_copy),
+        cmocka_unit_test(only_the_same_copy_stays_declined_and_not_for_long),
         cmocka_unit_test(costs_survive_a_file_and_damage_is_noticed),
         cmocka_unit_test(tiles_cover_each_byte_once),
     };

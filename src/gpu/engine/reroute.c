@@ -3,6 +3,7 @@
 
 #include "base/pool.h"
 #include "base/util.h"
+#include "gpu/engine/declined.h"
 #include "gpu/engine/prepare.h"
 #include "gpu/engine/routes.h"
 
@@ -11,6 +12,7 @@ enum {
     SAVING_PER_PATIENCE = 2,
     LEAST_PATIENCE_NS = 10000,
     MOST_ASYNCHRONOUS_PATIENCE_NS = 2000000,
+    LONG_REST_NS = 5000000,
     LONGEST_BRIEF_NS = 50000,
     START_PATIENCE_NS = 1000000,
     FORCED_PATIENCE_NS = 500000000,
@@ -20,6 +22,20 @@ static _Thread_local heddle_route forced_route, last_route;
 
 /* In a run of copies the pool's threads stay awake, once one copy has woken them. */
 static _Atomic uint64_t last_copy_end;
+
+static Rest rest_until(uint64_t now) {
+    uint64_t end = atomic_load_explicit(&last_copy_end, memory_order_relaxed);
+    return now < end + POOL_SPIN_NS ? REST_NONE : now < end + LONG_REST_NS ? REST_SHORT : REST_LONG;
+}
+
+static void note_busy_until(uint64_t end) { atomic_store_explicit(&last_copy_end, end, memory_order_relaxed); }
+
+static bool was_declined(const Copy *asked) {
+    uint64_t now = monotonic_ns();
+    const Declined *declined = declined_find(asked, rest_until(now), now);
+    if (declined && declined->busy_ns) note_busy_until(now + declined->busy_ns);
+    return declined;
+}
 
 void heddle_set_route(heddle_route route) { forced_route = route; }
 
@@ -85,11 +101,13 @@ static Plan make_plan(const Context *context, const Copy *asked, const Transfer 
         .src = transfer->src.kind,
         .may_use_kernels = context->has_kernels && now >= context->kernels_barred_until,
         .may_use_cpu = may_use_cpu,
-        .pool_is_awake = now < atomic_load_explicit(&last_copy_end, memory_order_relaxed) + POOL_SPIN_NS,
+        .rest = rest_until(now),
     };
     Choice choice = model_choose(&context->machine, &question);
-    if (flow_between(question.dst, question.src) != FLOW_DEVICE)
-        atomic_store_explicit(&last_copy_end, now + (uint64_t)choice.ns, memory_order_relaxed);
+    uint64_t busy_ns = flow_between(question.dst, question.src) == FLOW_DEVICE ? 0 : (uint64_t)choice.ns;
+    if (busy_ns) note_busy_until(now + busy_ns);
+    if (choice.route == HEDDLE_ROUTE_PLAIN && question.may_use_kernels && may_use_cpu)
+        declined_add(&(Declined){*asked, question.rest, now, busy_ns});
     uint64_t patience = MAX((uint64_t)(choice.plain_ns - choice.ns) / SAVING_PER_PATIENCE, LEAST_PATIENCE_NS);
     /* With pageable memory the plain call would hold the caller for longer than that anyway. */
     if (!transfer_may_wait(transfer) && question.src != REGION_PAGEABLE)
@@ -107,8 +125,11 @@ static CUstreamCaptureMode exchange_capture_mode(CUstreamCaptureMode mode) {
 static bool is_prepared_for(Context *context, const Request *request, Transfer *transfer) {
     Stage needed = forced_route == HEDDLE_ROUTE_AUTO ? STAGE_MEASURED : STAGE_EQUIPPED;
     if (context->stage >= needed) return true;
-    if (needed == STAGE_MEASURED && model_typical_gain(&request->copy, transfer->dst.kind, transfer->src.kind) <= 1)
+    if (needed == STAGE_MEASURED && model_typical_gain(&request->copy, transfer->dst.kind, transfer->src.kind) <= 1) {
+        uint64_t now = monotonic_ns();
+        declined_add(&(Declined){request->copy, rest_until(now), now, 0});
         return false;
+    }
     if (!confirm(context, request, transfer)) return false;
     CUstreamCaptureMode mode = exchange_capture_mode(CU_STREAM_CAPTURE_MODE_RELAXED);
     bool prepared =
@@ -120,8 +141,8 @@ static bool is_prepared_for(Context *context, const Request *request, Transfer *
 bool reroute(const Request *request) {
     last_route = HEDDLE_ROUTE_PLAIN;
     const Copy *asked = &request->copy;
-    if (forced_route == HEDDLE_ROUTE_PLAIN || extent_is_empty(asked->extent) ||
-        layout_validate(&asked->dst, asked->extent) != LAYOUT_VALID ||
+    if (forced_route == HEDDLE_ROUTE_PLAIN || (forced_route == HEDDLE_ROUTE_AUTO && was_declined(asked))) return false;
+    if (extent_is_empty(asked->extent) || layout_validate(&asked->dst, asked->extent) != LAYOUT_VALID ||
         layout_validate(&asked->src, asked->extent) != LAYOUT_VALID)
         return false;
     Context *context = context_current();
@@ -145,7 +166,7 @@ bool reroute(const Request *request) {
     bool done = route_run(context, &transfer, plan);
     exchange_capture_mode(mode);
     if (done) last_route = plan.route;
-    if (done && plan.uses_pool) atomic_store_explicit(&last_copy_end, monotonic_ns(), memory_order_relaxed);
+    if (done && plan.uses_pool) note_busy_until(monotonic_ns());
     return done;
 }
 

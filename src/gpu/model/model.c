@@ -9,6 +9,9 @@ enum { WORD = 4, VECTOR = 16 };
 /* Deciding takes time too, and a kernel for misaligned rows takes longer to get going. */
 static const double LEAST_SAVING_NS = 400, LEAST_MISALIGNED_SAVING_NS = 1800;
 
+/* Machine.wake_ns is measured after a short rest. */
+static const float wakings[] = {[REST_NONE] = 0, [REST_SHORT] = 1, [REST_LONG] = 2};
+
 const MethodInfo methods[METHOD_COUNT] = {
     [METHOD_PLAIN_PAGEABLE] = {HEDDLE_ROUTE_PLAIN, false},
     [METHOD_PLAIN] = {HEDDLE_ROUTE_PLAIN, false},
@@ -92,7 +95,7 @@ static Choice consider(const Machine *machine, const Question *question, Method 
         return (Choice){.route = HEDDLE_ROUTE_PLAIN};
 
     choice.ns = predict(costs, amounts);
-    if (choice.uses_pool && !question->pool_is_awake) choice.ns += machine->wake_ns;
+    if (choice.uses_pool) choice.ns += machine->wake_ns * wakings[question->rest];
     if (choice.route == HEDDLE_ROUTE_PLAIN && !question->simple.dst.rows && !question->simple.src.rows)
         choice.route = HEDDLE_ROUTE_MERGED;
     if (choice.route == HEDDLE_ROUTE_STAGED_KERNEL && !question->may_use_kernels) {
@@ -136,7 +139,8 @@ Choice model_choose(const Machine *machine, const Question *question) {
 
 double model_typical_gain(const Copy *copy, RegionKind dst, RegionKind src) {
     if (extent_is_empty(copy->extent) || dst == REGION_OTHER || src == REGION_OTHER) return 1;
-    Question question = {*copy, copy_simplify(copy), dst, src, .may_use_kernels = true, .may_use_cpu = true};
+    Question question = {
+        *copy, copy_simplify(copy), dst, src, .may_use_kernels = true, .may_use_cpu = true, .rest = REST_SHORT};
     Choice choice = model_choose(&typical_machine, &question);
     return choice.route == HEDDLE_ROUTE_PLAIN ? 1 : choice.plain_ns / choice.ns;
 }

@@ -62,10 +62,14 @@ typedef struct {
 /* An H100 on PCIe 5 with 16 host threads. It never picks a route on a real GPU. */
 extern const Machine typical_machine;
 
+/* Since the last copy across the bus: the pool's threads still spin; they sleep; or the caches have gone cold too. */
+typedef enum { REST_NONE, REST_SHORT, REST_LONG } Rest;
+
 typedef struct {
     Copy asked, simple; /* as the driver would get it, and simplified */
     RegionKind dst, src;
-    bool may_use_kernels, may_use_cpu, pool_is_awake;
+    bool may_use_kernels, may_use_cpu;
+    Rest rest;
 } Question;
 
 typedef struct {
