@@ -85,7 +85,8 @@ END {
     summary(count["listed"] " typical", "listed")
     summary(count["faces"] " faces of a volume", "faces")
     summary(points " random", "random")
-    printf "\nThe least gain among the random copies was %.2f; %d were under 0.9.\n", least, slower
+    printf "\nThe least gain among the random copies was %.2f; %d %s under 0.9.\n", least, slower,
+        slower == 1 ? "was" : "were"
     heading("Shape | bytes x rows", "|---|--:|")
     rows("listed")
     rows("faces")
