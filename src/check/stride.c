@@ -2,6 +2,9 @@
  * turns the thread's coordinates into exactly its address. */
 #include "check/stride.h"
 
+#include "base/map.h"
+
+#include <pthread.h>
 #include <string.h>
 
 enum { MAX_STEPS = 16 };
@@ -18,24 +21,33 @@ static void add_step(Steps *steps, uint64_t step) {
     if (step && step != steps->allocation->pitch && steps->count < MAX_STEPS) steps->steps[steps->count++] = step;
 }
 
-static void add_pitch_of(const Allocation *other, void *steps) {
-    if (allocation_is_pitched(other)) add_step(steps, other->pitch);
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static Arena arena;
+static Map pitch_users; /* pitch -> the number of live allocations that have it */
+
+void stride_count_allocation(const Allocation *allocation, int change) {
+    pthread_mutex_lock(&lock);
+    void **users = map_slot(&arena, &pitch_users, &allocation->pitch, sizeof allocation->pitch);
+    if (!*users) *users = ARENA_NEW(&arena, int64_t);
+    *(int64_t *)*users += change;
+    pthread_mutex_unlock(&lock);
 }
 
-typedef struct {
-    uint64_t pitch;
-    bool found;
-} PitchSearch;
-
-static void compare_pitch(const Allocation *other, void *argument) {
-    PitchSearch *search = argument;
-    search->found |= allocation_is_pitched(other) && other->pitch == search->pitch;
+static void add_live_pitches(Steps *steps) {
+    pthread_mutex_lock(&lock);
+    for (size_t i = 0; i < pitch_users.capacity; i++) {
+        const MapEntry *entry = &pitch_users.entries[i];
+        if (entry->key && *(const int64_t *)entry->value) add_step(steps, *(const uint64_t *)entry->key);
+    }
+    pthread_mutex_unlock(&lock);
 }
 
 static bool is_another_pitch(const Allocation *allocation, uint64_t step) {
-    PitchSearch search = {.pitch = step};
-    if (step != allocation->pitch) memory_for_each(compare_pitch, &search);
-    return search.found;
+    pthread_mutex_lock(&lock);
+    const int64_t *users = map_get(&pitch_users, &step, sizeof step);
+    bool is_live = users && *users;
+    pthread_mutex_unlock(&lock);
+    return is_live && step != allocation->pitch;
 }
 
 /* Elements of three fields, such as `float3`, do not divide a pitch. */
@@ -116,7 +128,7 @@ static uint64_t find_step(const Grid *grid, const Allocation *allocation, const 
     add_step(&steps, allocation->pitch / size);
     add_step(&steps, allocation->width / size);
     add_step(&steps, pitch_in_whole_triples(allocation, size));
-    memory_for_each(add_pitch_of, &steps);
+    add_live_pitches(&steps);
     for (unsigned i = 0; i < steps.count; i++)
         if (separates_lanes(grid, sample, steps.steps[i]) || fits_coordinates(grid, sample, offset, steps.steps[i]))
             return steps.steps[i];

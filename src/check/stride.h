@@ -12,6 +12,9 @@ typedef struct {
     uint64_t addresses[WARP_LANES];
 } Sample;
 
+/* A pitched allocation begins (1) or ends (-1). */
+void stride_count_allocation(const Allocation *allocation, int change);
+
 /* "rows were stepped by 148 bytes, the width, but the pitch is 512". Elements have `size` bytes, or 1 if unknown. */
 const char *describe_step(Finding *finding, const Allocation *allocation, uint64_t step, uint64_t size);
 

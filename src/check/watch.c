@@ -12,7 +12,9 @@
 static void allocated(Allocation *allocation) {
     record_create(allocation);
     if (memory_host_can_use(allocation->kind)) in_flight_count(1);
-    if (allocation_is_pitched(allocation)) report_pitched_memory();
+    if (!allocation_is_pitched(allocation)) return;
+    stride_count_allocation(allocation, 1);
+    report_pitched_memory();
 }
 
 static void freed(const Allocation *allocation) {
@@ -20,6 +22,7 @@ static void freed(const Allocation *allocation) {
         in_flight_sweep(allocation);
         in_flight_count(-1);
     }
+    if (allocation_is_pitched(allocation)) stride_count_allocation(allocation, -1);
     partial_conclude(allocation);
     record_retire(allocation);
 }
