@@ -98,19 +98,27 @@ static bool on_same_lines(const Race *a, const Race *b) {
 /* Two writes show a shared element, which no barrier would mend. Otherwise the fix must span the widest gap. */
 static unsigned weight(const Race *race) { return race->apart + (are_both_writes(race) ? APART_BLOCKS + 1 : 0); }
 
-FindingId race_report(Launch *launch) {
+/* Takes the later races in the same buffer out of the list, and returns the most telling of them all. */
+static const Race *fold_later_races(const Launch *launch, size_t first) {
     Race **races = launch->races.items;
-    for (size_t i = 0; i < launch->races.count; i++) {
-        if (!races[i]) continue;
-        const Race *best = races[i];
-        for (size_t j = i + 1; j < launch->races.count; j++) {
-            if (!races[j] || !in_one_buffer(launch, races[i], races[j])) continue;
-            if (on_same_lines(races[i], races[j]) && weight(races[j]) > weight(best)) best = races[j];
-            races[j] = NULL;
-        }
-        if (races[i]->reported) continue;
-        races[i]->reported = report_race(launch, best);
-        if (best->target->record) record_blame(best->target->start, races[i]->reported);
+    const Race *best = races[first];
+    for (size_t i = first + 1; i < launch->races.count; i++) {
+        if (!races[i] || !in_one_buffer(launch, races[first], races[i])) continue;
+        if (on_same_lines(races[first], races[i]) && weight(races[i]) > weight(best)) best = races[i];
+        races[i] = NULL;
     }
-    return launch->races.count ? races[0]->reported : 0;
+    return best;
+}
+
+FindingId race_report(Launch *launch) {
+    FindingId first = 0;
+    for (size_t i = 0; i < launch->races.count; i++) {
+        Race *race = launch->races.items[i];
+        if (!race) continue;
+        const Race *best = fold_later_races(launch, i);
+        if (!race->reported) race->reported = report_race(launch, best);
+        if (race->target->record) record_blame(race->target->start, race->reported);
+        if (!first) first = race->reported;
+    }
+    return first;
 }

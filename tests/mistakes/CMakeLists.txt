@@ -15,6 +15,15 @@ endforeach()
 set(bundle "${CMAKE_CURRENT_BINARY_DIR}/bundle.cu")
 configure_file(bundle.cu.in "${bundle}" @ONLY)
 
+# Any further arguments go into the test's environment.
+function(add_mistake_test name program source faulty)
+    add_test(NAME mistakes/${name}
+             COMMAND "${CMAKE_COMMAND}" -DHEDDLE=$<TARGET_FILE:heddle> "-DPROGRAM=${${program}_PATH}"
+                     "-DSOURCE=${source}" -DFAULTY=${faulty} -P "${CMAKE_CURRENT_SOURCE_DIR}/judge.cmake")
+    set_tests_properties(mistakes/${name} PROPERTIES TIMEOUT 120
+                         ENVIRONMENT "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache;${ARGN}")
+endfunction()
+
 foreach(compiler clang nvcc)
     foreach(build faulty fixed)
         set(program mistakes_${compiler}_${build})
@@ -33,11 +42,12 @@ foreach(compiler clang nvcc)
             if(faulty AND name MATCHES "^innocent-")
                 continue()
             endif()
-            set(test mistakes/${compiler}/${build}/${name})
-            add_test(NAME ${test}
-                     COMMAND "${CMAKE_COMMAND}" -DHEDDLE=$<TARGET_FILE:heddle> "-DPROGRAM=${${program}_PATH}"
-                             "-DSOURCE=${source}" -DFAULTY=${faulty} -P "${CMAKE_CURRENT_SOURCE_DIR}/judge.cmake")
-            set_tests_properties(${test} PROPERTIES TIMEOUT 120 ENVIRONMENT "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache")
+            add_mistake_test(${compiler}/${build}/${name} ${program} "${source}" ${faulty})
+            # Without AVX-512, races are looked for by other code.
+            file(STRINGS "${source}" about_races REGEX "^// expect: (.*\\|)?race")
+            if(compiler STREQUAL "clang" AND (about_races OR name MATCHES "^innocent-"))
+                add_mistake_test(avx2/${build}/${name} ${program} "${source}" ${faulty} HEDDLE_VECTOR_UNIT=avx2)
+            endif()
         endforeach()
     endforeach()
 endforeach()

@@ -6,7 +6,7 @@
 cmake_minimum_required(VERSION 3.25)
 
 cmake_path(GET SOURCE STEM name)
-set(report "${PROGRAM}-${name}.sarif")
+set(report "${PROGRAM}-${name}$ENV{HEDDLE_VECTOR_UNIT}.sarif")
 execute_process(COMMAND "${HEDDLE}" check --report "${report}" "${PROGRAM}" "${name}"
                 RESULT_VARIABLE status OUTPUT_VARIABLE output ERROR_VARIABLE messages)
 file(READ "${report}" sarif)
