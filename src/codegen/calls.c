@@ -10,7 +10,7 @@ static void call_routine(Emitter *e, const char *name, uint64_t imm, unsigned op
 
 Val call_builtin(Emitter *e, const char *name, uint64_t imm, const Val *args, unsigned count) {
     const Llvm *l = e->l;
-    const unsigned width = WARP_LANES;
+    unsigned width = MIN(e->lanes, WARP_LANES);
     Val parts[MAX_LANES / WARP_LANES];
     for (unsigned first = 0; first < e->lanes; first += width) {
         Val slice = NULL;

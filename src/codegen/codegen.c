@@ -38,6 +38,13 @@ static void regroup(const Kernel *kernel, Func *fn) {
     ir_close_loops(fn);
 }
 
+static void narrow(const Kernel *kernel, Func *fn) {
+    Shapes shapes = ir_find_shapes(fn, kernel->piece_lanes, kernel->generic_may_be_local);
+    ir_narrow_integers(fn, &shapes);
+    ir_clean_up(fn);
+    ir_close_loops(fn);
+}
+
 static void gather_less(Kernel *kernel, Func *fn) {
     Shapes shapes = ir_find_shapes(fn, kernel->piece_lanes, kernel->generic_may_be_local);
     ir_combine_accesses(fn, &shapes);
@@ -58,6 +65,7 @@ static const char *optimize(Kernel *kernel, Variant variant, Instrument *instrum
     if (variant.mode == MODE_RUN) regroup(kernel, program->functions.items[0]);
     plan_pieces(kernel);
     VEC_FOR_EACH(fn, program->functions) gather_less(kernel, *fn);
+    VEC_FOR_EACH(fn, program->functions) narrow(kernel, *fn);
     return validate(program, true);
 }
 

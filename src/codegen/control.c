@@ -66,6 +66,10 @@ static Block *next_after(const Control *c, Block *target) {
     return route_next(&c->e->routes[c->e->block->index], block_only_exits(target) ? NULL : target);
 }
 
+static Odds odds_against(const Emitter *e, const Block *from, const Block *target) {
+    return e->rare[target->index] && !e->rare[from->index] ? ODDS_NEARLY_ALWAYS : ODDS_EVEN;
+}
+
 static void follow_edge(Control *c, Block *target) {
     send_lanes(c, target, c->e->mask);
     ll_jump(c->e->l, start_of(c, next_after(c, target)));
@@ -90,7 +94,10 @@ static void lower_branch(Control *c, const Block *block) {
     const Llvm *l = e->l;
     if (!branch_diverges(&e->shapes, block)) {
         LLVMBasicBlockRef edges[] = {ll_block(l), ll_block(l)};
-        ll_branch(l, value_scalar(e, block->last->args[0]), ODDS_EVEN, edges[0], edges[1]);
+        unsigned rarer = e->rare[block->successors[1]->index];
+        Val condition = value_scalar(e, block->last->args[0]);
+        ll_branch(l, rarer ? condition : ll_not(l, condition), odds_against(e, block, block->successors[rarer]),
+                  edges[1 - rarer], edges[rarer]);
         for (unsigned i = 0; i < 2; i++) {
             ll_enter(l, edges[i]);
             follow_edge(c, block->successors[i]);
@@ -154,7 +161,10 @@ static void begin_block(Control *c, Block *block) {
     if (route->gated && !place->is_rejoin) {
         if (route->collects) ll_set(e->l, place->waiting, mask_const(e, 0));
         if (place->split_may_intervene) e->mask = still_in_strand(e, e->mask);
-        skip_if_empty(e, e->mask);
+        LLVMBasicBlockRef body = ll_block(e->l);
+        ll_branch(e->l, ll_cmp_imm(e->l, LLVMIntEQ, e->mask, 0), odds_against(e, block->dominator, block), e->no_lanes,
+                  body);
+        ll_enter(e->l, body);
     }
     if (!block->loop || block != block->loop->header) return;
     values_forget(e, block->loop);

@@ -46,6 +46,8 @@ typedef struct {
     Shapes shapes;
     Route *routes;
 
+    bool *rare; /* by Block.index */
+
     /* By Inst.id. */
     Value *values, *homes;
     InstList *results; /* of each tuple */

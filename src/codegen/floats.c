@@ -3,32 +3,20 @@
 
 #include <math.h>
 
-static Val negate(const Llvm *l, Val x) { return LLVMBuildFNeg(l->builder, x, ""); }
-
-static Val fma_with_embedded_rounding(const Llvm *l, Rounding rounding, const Val *terms) {
-    enum { WIDTH = 16, NO_EXCEPTIONS = 8 };
-    Val parts[MAX_LANES / WIDTH];
-    unsigned count = ll_lanes(terms[0]) / WIDTH;
-    for (unsigned part = 0; part < count; part++) {
-        Val args[4] = {[3] = ll_i32(l, rounding | NO_EXCEPTIONS)};
-        for (unsigned i = 0; i < 3; i++) args[i] = ll_slice(l, terms[i], part * WIDTH, WIDTH);
-        parts[part] = ll_intrinsic(l, "llvm.x86.avx512.vfmadd.ps.512", NULL, 0, args, COUNT_OF(args));
-    }
-    return ll_concat(l, parts, count);
+static bool has_wide_form(const Emitter *e, Val x) {
+    return e->kernel->target->avx512 && ll_lanes(x) && ll_bits(x) == 32;
 }
 
-/* Each is an fma. A product adds the zero that leaves the sign of its own zero alone. */
-static Val directed(Emitter *e, const Inst *inst, Val x, Val y, Val z) {
-    const Llvm *l = e->l;
-    Rounding rounding = (Rounding)inst->imm;
-    Val terms[3] = {x, y, z};
-    if (inst->op == OP_FMUL) terms[2] = ll_const_float(LLVMTypeOf(x), rounding == ROUND_DOWN ? 0.0 : -0.0);
-    if (inst->op == OP_FADD || inst->op == OP_FSUB) {
-        terms[1] = ll_const_float(LLVMTypeOf(x), 1);
-        terms[2] = inst->op == OP_FSUB ? negate(l, y) : y;
-    }
-    return e->kernel->target->avx512 ? fma_with_embedded_rounding(l, rounding, terms)
-                                     : call_builtin(e, "fma_rounded", rounding, terms, 3);
+/* An AVX-512 instruction on floats, with the operands for masking and rounding that its intrinsic wants. */
+static Val unmasked(const Llvm *l, const char *name, Val x, Val y, Val choice) {
+    Val args[6] = {x};
+    unsigned count = 1;
+    if (y) args[count++] = y;
+    if (choice) args[count++] = choice;
+    args[count++] = x;
+    args[count++] = ll_const(ll_int(l, 16, 0), UINT16_MAX);
+    args[count++] = ll_i32(l, CURRENT_ROUNDING);
+    return ll_by_register(l, name, args, count);
 }
 
 /* A constant bound needs only a comparison, unless it is a NaN or a zero that would lose to the other zero. */
@@ -39,11 +27,35 @@ static bool is_plain_bound(const Inst *inst, const Inst *bound) {
     return bound->op == OP_CONST && magnitude <= infinity && (magnitude || winning_zero);
 }
 
-static Val extreme(const Llvm *l, const Inst *inst, Val x, Val y) {
-    LLVMRealPredicate beats = inst->op == OP_FMIN ? LLVMRealOLT : LLVMRealOGT;
-    if (is_plain_bound(inst, inst->args[0])) return ll_select(l, ll_fcmp(l, beats, y, x), y, x);
-    Val best = ll_select(l, ll_fcmp(l, beats, x, y), x, y);
-    if (is_plain_bound(inst, inst->args[1])) return best;
+/* x if it beats y. As a select against zero, LLVM would make two instructions of it. */
+static Val first_if_better(const Emitter *e, const Inst *inst, Val x, Val y) {
+    const Llvm *l = e->l;
+    if (!has_wide_form(e, x))
+        return ll_select(l, ll_fcmp(l, inst->op == OP_FMIN ? LLVMRealOLT : LLVMRealOGT, x, y), x, y);
+    return ll_by_register(l, inst->op == OP_FMIN ? "llvm.x86.avx512.min.ps.512" : "llvm.x86.avx512.max.ps.512",
+                          (Val[]){x, y, ll_i32(l, CURRENT_ROUNDING)}, 3);
+}
+
+static bool is_extreme(const Inst *inst) { return inst->op == OP_FMIN || inst->op == OP_FMAX; }
+
+/* `vrange` is the GPU's instruction, except that a signalling NaN wins. One more makes it quiet. */
+static Val extreme_by_range(const Emitter *e, const Inst *inst, Val x, Val y) {
+    const Llvm *l = e->l;
+    enum { MINIMUM = 4, MAXIMUM = 5 };
+    static const char name[] = "llvm.x86.avx512.mask.range.ps.512";
+    Val operands[] = {x, y}, choice = ll_i32(l, inst->op == OP_FMIN ? MINIMUM : MAXIMUM);
+    for (int i = 0; i < 2; i++)
+        if (!(inst->args[i]->flags & IR_ROUNDS) && !(is_extreme(inst->args[i]) && !emit_is_uniform(e, inst->args[i])))
+            operands[i] = unmasked(l, name, operands[i], operands[i], choice);
+    return unmasked(l, name, operands[0], operands[1], choice);
+}
+
+static Val extreme(const Emitter *e, const Inst *inst, Val x, Val y) {
+    const Llvm *l = e->l;
+    if (is_plain_bound(inst, inst->args[0])) return first_if_better(e, inst, y, x);
+    if (is_plain_bound(inst, inst->args[1])) return first_if_better(e, inst, x, y);
+    if (has_wide_form(e, x)) return extreme_by_range(e, inst, x, y);
+    Val best = first_if_better(e, inst, x, y);
     Val signs = ll_op(l, inst->op == OP_FMIN ? LLVMOr : LLVMAnd, ll_as_int(l, x), ll_as_int(l, y));
     best = ll_select(l, ll_fcmp(l, LLVMRealUNO, y, y), x, best);
     return ll_select(l, ll_fcmp(l, LLVMRealOEQ, x, y), ll_as_float(l, signs), best);
@@ -69,6 +81,48 @@ static Val to_integer(const Llvm *l, Val x, Type type, bool is_signed) {
     return is_signed ? ll_select(l, ll_fcmp(l, LLVMRealUNO, x, x), ll_const(result, 0), whole) : whole;
 }
 
+/* The instruction gives INT32_MIN for whatever does not fit. It can also do the rounding that often comes before. */
+static Val to_signed_word(Emitter *e, const Inst *inst, Val x) {
+    const Llvm *l = e->l;
+    const Inst *source = inst->args[0];
+    bool rounds = source->op == OP_FROUND && source->block == inst->block;
+    if (rounds) x = ll_as_float(l, value_vector(e, source->args[0]));
+    Val zero = ll_const(ll_int(l, 32, ll_lanes(x)), 0);
+    Val args[] = {x, zero, ll_const(ll_int(l, 16, 0), UINT16_MAX),
+                  ll_i32(l, (rounds ? source->imm : ROUND_ZERO) | NO_EXCEPTIONS)};
+    Val whole = ll_by_register(l, "llvm.x86.avx512.mask.cvtps2dq.512", args, COUNT_OF(args));
+    whole = ll_select(l, ll_fcmp(l, LLVMRealUNO, x, x), zero, whole);
+    return ll_select(l, ll_fcmp(l, LLVMRealOGE, x, ll_const_float(LLVMTypeOf(x), 0x1p31)), ll_like(zero, INT32_MAX),
+                     whole);
+}
+
+static Val clamp(const Llvm *l, Val x, double limit) {
+    Val high = ll_const_float(LLVMTypeOf(x), limit), low = ll_const_float(LLVMTypeOf(x), -limit);
+    x = ll_select(l, ll_fcmp(l, LLVMRealOLT, high, x), high, x);
+    return ll_select(l, ll_fcmp(l, LLVMRealOGT, low, x), low, x);
+}
+
+static Val excess(const Emitter *e, Val x) {
+    const Llvm *l = e->l;
+    if (has_wide_form(e, x))
+        return unmasked(l, "llvm.x86.avx512.mask.reduce.ps.512", x, NULL, ll_i32(l, ROUND_NEAREST | NO_EXCEPTIONS));
+    x = clamp(l, x, 0x1p24);
+    return ll_op(l, LLVMFSub, x, LL_MATH(l, "llvm.roundeven", x));
+}
+
+/* In two steps, since one power of two cannot reach both ends of the range. */
+static Val scale(const Emitter *e, Val x, Val exponent) {
+    enum { MANTISSA_BITS = 23, BIAS = 127, LARGEST = 2 * 125 };
+    const Llvm *l = e->l;
+    if (has_wide_form(e, x)) return unmasked(l, "llvm.x86.avx512.mask.scalef.ps.512", x, exponent, NULL);
+    /* Adding 2^23 leaves a whole number in the low bits. */
+    Val biased =
+        ll_as_int(l, ll_op(l, LLVMFAdd, clamp(l, exponent, LARGEST), ll_const_float(LLVMTypeOf(x), 0x1p23 + 2 * BIAS)));
+    Val half = ll_op_imm(l, LLVMLShr, biased, 1);
+    x = ll_op(l, LLVMFMul, x, ll_as_float(l, ll_op_imm(l, LLVMShl, half, MANTISSA_BITS)));
+    return ll_op(l, LLVMFMul, x, ll_as_float(l, ll_op_imm(l, LLVMShl, ll_op(l, LLVMSub, biased, half), MANTISSA_BITS)));
+}
+
 static Val convert(const Llvm *l, Val x, Type type) {
     Val converted = LLVMBuildFPCast(l->builder, x, ll_float(l, type_bits(type), ll_lanes(x)), "");
     /* Or LLVM would move the arithmetic that follows back into halves, which it does lane by lane. */
@@ -81,7 +135,7 @@ static Val compute(Emitter *e, const Inst *inst, Val x, Val y, Val z) {
                                             [ROUND_UP] = "llvm.ceil",
                                             [ROUND_ZERO] = "llvm.trunc"};
     const Llvm *l = e->l;
-    if (inst->flags & IR_ROUNDS && inst->imm != ROUND_NEAREST) return directed(e, inst, x, y, z);
+    if (inst->flags & IR_ROUNDS && inst->imm != ROUND_NEAREST) return lower_directed(e, inst, x, y, z);
     switch (inst->op) {
     case OP_FADD: return ll_op(l, LLVMFAdd, x, y);
     case OP_FSUB: return ll_op(l, LLVMFSub, x, y);
@@ -89,17 +143,21 @@ static Val compute(Emitter *e, const Inst *inst, Val x, Val y, Val z) {
     case OP_FMA: return LL_MATH(l, "llvm.fma", x, y, z);
     case OP_FDIV: return ll_op(l, LLVMFDiv, x, y);
     case OP_FSQRT: return LL_MATH(l, "llvm.sqrt", x);
-    case OP_FNEG: return negate(l, x);
+    case OP_FNEG: return ll_negate(l, x);
     case OP_FABS: return LL_MATH(l, "llvm.fabs", x);
     case OP_FFLUSH: return flush(l, x);
     case OP_FMIN:
-    case OP_FMAX: return extreme(l, inst, x, y);
+    case OP_FMAX: return extreme(e, inst, x, y);
     case OP_FROUND: return LL_MATH(l, roundings[inst->imm], x);
     /* LLVM numbers its predicates by the same four bits. */
     case OP_FCMP: return ll_fcmp(l, (LLVMRealPredicate)inst->imm, x, y);
     case OP_FCONVERT: return convert(l, x, inst->type);
+    case OP_FEXCESS: return excess(e, x);
+    case OP_FSCALE: return scale(e, x, y);
     case OP_F_TO_S:
-    case OP_F_TO_U: return to_integer(l, x, inst->type, inst->op == OP_F_TO_S);
+        return has_wide_form(e, x) && inst->type == TY_B32 ? to_signed_word(e, inst, x)
+                                                           : to_integer(l, x, inst->type, true);
+    case OP_F_TO_U: return to_integer(l, x, inst->type, false);
     default: die("`%s` has no lowering", op_info[inst->op].text);
     }
 }

@@ -3,6 +3,7 @@
  * A called function is `LaneMask f(WarpState *, LaneMask, words, uint32_t frame)`, and returns the lanes that came
  * back. `frame` is the local address at which its own frame starts. */
 #include "codegen/lower.h"
+#include "ir/passes.h"
 #include "ir/print.h"
 
 #include <string.h>
@@ -123,6 +124,8 @@ void lower_function(Kernel *kernel, size_t index) {
                  .groups = IR_INST_TABLE(fn, struct RunGroup *),
                  .shapes = ir_find_shapes(fn, kernel->piece_lanes, kernel->generic_may_be_local)};
     e.routes = linearize(fn, &e.shapes);
+
+    e.rare = ir_find_rare_blocks(fn);
     if (dump_requested("ir")) ir_print(stderr, fn, &e.shapes);
 
     l->function = kernel->functions[index];

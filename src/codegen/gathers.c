@@ -2,6 +2,7 @@
  * such as clamped ones, or near each other, are tested for that at run time. */
 #include "codegen/index_guess.h"
 #include "codegen/lower.h"
+
 #include "codegen/nearby.h"
 
 /* An access, with what every way of making it needs. */
@@ -47,10 +48,10 @@ static void check_and_move_in_frame(Emitter *e, Transfer *transfer) {
 }
 
 static void gather_the_rest(Emitter *e, Transfer *transfer, const Checked *checked, Val lanes) {
-    Transfer rest = {.inst = transfer->inst, .sparse = true};
+    Transfer rest = {.inst = transfer->inst};
     Val all_lanes = e->mask;
     e->mask = lanes;
-    move_scattered(e, &rest, checked);
+    load_sparse(e, &rest, checked->pointer, checked->index, checked->shift);
     e->mask = all_lanes;
     for (unsigned k = 0; k < transfer->inst->access.count; k++)
         transfer->elements[k] = blend_lanes(e, lanes, rest.elements[k], transfer->elements[k]);
@@ -61,6 +62,7 @@ static void scatter_or_ask(Emitter *e, Transfer *transfer, const Scattered *acce
                            Val far_lanes) {
     Transfer missed = *transfer;
     If branch = !access->slot ? (If){0} : ll_if(e->l, lanes_are_valid(e, checked), ODDS_NEARLY_ALWAYS);
+    if (access->guess.walks) prefetch_next_rows(e, checked->pointer, checked->index, checked->shift);
     if (far_lanes)
         gather_the_rest(e, transfer, checked, far_lanes);
     else

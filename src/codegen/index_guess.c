@@ -132,6 +132,15 @@ static bool guess_permutation(const Emitter *e, const Inst *access, Pattern *pat
     return pattern_is_dense(e, access, pattern);
 }
 
+static bool follows_loop(const Inst *inst, const Loop *loop, unsigned depth) {
+    if (inst->op == OP_PHI) return inst->block == loop->header;
+    bool linear = inst->op == OP_ADD || inst->op == OP_ZEXT || inst->op == OP_SEXT ||
+                  (inst->op == OP_MUL && inst->args[1]->op == OP_CONST);
+    for (uint32_t i = 0; linear && depth > 0 && i < inst->arg_count; i++)
+        if (follows_loop(inst->args[i], loop, depth - 1)) return true;
+    return false;
+}
+
 IndexGuess guess_index(const Emitter *e, const Inst *access) {
     const Inst *address = access->args[0];
     IndexGuess guess = {GUESS_NONE};
@@ -148,5 +157,7 @@ IndexGuess guess_index(const Emitter *e, const Inst *access) {
             guess.pattern.offsets[lane] = (int64_t)(lane % e->shapes.piece_lanes) * access_size(access->access);
     }
     guess.nearby = origins.visits && !origins.scattered && (doubtful || !guess.kind);
+    guess.walks = !guess.kind && !guess.nearby && access->op == OP_LOAD && access->access.space == SPACE_GLOBAL &&
+                  access->block->loop && follows_loop(address, access->block->loop, SEARCH_DEPTH / 2);
     return guess;
 }

@@ -8,6 +8,7 @@ typedef struct {
     enum { GUESS_NONE, GUESS_CONSECUTIVE, GUESS_PERMUTED } kind;
     Pattern pattern; /* to test for first */
     bool nearby;     /* failing that */
+    bool walks;      /* each lane steps through memory of its own, on the trips of a loop */
 } IndexGuess;
 
 IndexGuess guess_index(const Emitter *e, const Inst *access);

@@ -120,30 +120,13 @@ static Val gather(const Emitter *e, Val addresses, Val mask, unsigned bits) {
     return ll_intrinsic(l, "llvm.masked.gather", types, 2, args, COUNT_OF(args));
 }
 
-/* A gather takes nearly as long with no active lane as with all. */
-static Val gather_where_needed(const Emitter *e, Val pointer, Val index, unsigned shift, unsigned bits) {
-    const Llvm *l = e->l;
-    unsigned group = MIN(target_vector_bits(e->kernel->target) / 32, e->lanes);
-    Val parts[MAX_LANES];
-    for (unsigned first = 0; first < e->lanes; first += group) {
-        Val mask = mask_slice(e, e->mask, first, group);
-        If branch = ll_if(l, ll_cmp_imm(l, LLVMIntNE, mask, 0), ODDS_EVEN);
-        Val words = gather(e, lane_addresses(l, pointer, ll_slice(l, index, first, group), shift), mask, bits);
-        ll_else(l, &branch);
-        ll_end_if(l, &branch);
-        parts[first / group] = ll_phi(l, &branch, words, ll_like(words, 0));
-    }
-    return ll_concat(l, parts, e->lanes / group);
-}
-
 /* All of a lane's elements travel as one word or double word. */
 static void move_words(Emitter *e, Transfer *transfer, Val pointer, Val index, unsigned shift) {
     const Llvm *l = e->l;
     Access access = transfer->inst->access;
     unsigned bits = type_bits(access.element), word_bits = access_size(access) > 4 ? 64 : 32;
     if (transfer->inst->op == OP_LOAD) {
-        Val words = transfer->sparse ? gather_where_needed(e, pointer, index, shift, word_bits)
-                                     : gather(e, lane_addresses(l, pointer, index, shift), e->mask, word_bits);
+        Val words = gather(e, lane_addresses(l, pointer, index, shift), e->mask, word_bits);
         for (unsigned k = 0; k < access.count; k++)
             transfer->elements[k] = ll_resize(l, ll_op_imm(l, LLVMLShr, words, (uint64_t)k * bits), bits, false);
         return;
@@ -169,4 +152,23 @@ void move_indexed(Emitter *e, Transfer *transfer, Val pointer, Val index, unsign
     LanePointers pointers = lane_pointers(e, pointer, index, shift);
     for (unsigned offset = 0; offset < access_size(access); offset += CHUNK)
         move_chunks(e, transfer->inst, transfer->elements + offset / type_size(access.element), pointers, offset);
+}
+
+void load_sparse(Emitter *e, Transfer *transfer, Val pointer, Val index, unsigned shift) {
+    const Llvm *l = e->l;
+    unsigned all_lanes = e->lanes, count = transfer->inst->access.count;
+    Val all_active = e->mask, parts[MAX_ELEMENTS][MAX_LANES];
+    e->lanes = MIN(target_vector_bits(e->kernel->target) / 32, all_lanes);
+    for (unsigned first = 0; first < all_lanes; first += e->lanes) {
+        e->mask = mask_slice(e, all_active, first, e->lanes);
+        If branch = ll_if(l, ll_cmp_imm(l, LLVMIntNE, e->mask, 0), ODDS_EVEN);
+        move_indexed(e, transfer, pointer, ll_slice(l, index, first, e->lanes), shift);
+        ll_else(l, &branch);
+        ll_end_if(l, &branch);
+        for (unsigned k = 0; k < count; k++)
+            parts[k][first / e->lanes] = ll_phi(l, &branch, transfer->elements[k], ll_like(transfer->elements[k], 0));
+    }
+    for (unsigned k = 0; k < count; k++) transfer->elements[k] = ll_concat(l, parts[k], all_lanes / e->lanes);
+    e->lanes = all_lanes;
+    e->mask = all_active;
 }

@@ -104,6 +104,18 @@ Val ll_intrinsic(const Llvm *l, const char *name, LLVMTypeRef *types, unsigned t
     return call(l, LLVMGetIntrinsicDeclaration(l->module, id, types, type_count), args, arg_count);
 }
 
+Val ll_by_register(const Llvm *l, const char *name, const Val *args, unsigned arg_count) {
+    enum { WIDTH = 16 };
+    unsigned lanes = ll_lanes(args[0]), count = (unsigned)divide_up(lanes, WIDTH);
+    Val parts[MAX_ELEMENTS / WIDTH], slices[MAX_ARGUMENTS];
+    for (unsigned part = 0; part < count; part++) {
+        for (unsigned i = 0; i < arg_count; i++)
+            slices[i] = ll_lanes(args[i]) ? ll_slice(l, args[i], part * WIDTH, WIDTH) : args[i];
+        parts[part] = ll_intrinsic(l, name, NULL, 0, slices, arg_count);
+    }
+    return ll_slice(l, ll_concat(l, parts, count), 0, lanes);
+}
+
 Val ll_math(const Llvm *l, const char *name, Val *args, unsigned arg_count) {
     return ll_intrinsic(l, name, (LLVMTypeRef[]){LLVMTypeOf(args[0])}, 1, args, arg_count);
 }

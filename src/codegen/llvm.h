@@ -33,6 +33,7 @@ Val ll_const_vector(const Llvm *l, unsigned bits, const int64_t *elements, unsig
 static inline Val ll_op(const Llvm *l, LLVMOpcode op, Val x, Val y) { return LLVMBuildBinOp(l->builder, op, x, y, ""); }
 static inline Val ll_op_imm(const Llvm *l, LLVMOpcode op, Val x, uint64_t y) { return ll_op(l, op, x, ll_like(x, y)); }
 static inline Val ll_not(const Llvm *l, Val x) { return LLVMBuildNot(l->builder, x, ""); }
+static inline Val ll_negate(const Llvm *l, Val x) { return LLVMBuildFNeg(l->builder, x, ""); }
 static inline Val ll_cmp(const Llvm *l, LLVMIntPredicate p, Val x, Val y) {
     return LLVMBuildICmp(l->builder, p, x, y, "");
 }
@@ -67,6 +68,8 @@ Val ll_intrinsic(const Llvm *l, const char *name, LLVMTypeRef *types, unsigned t
 /* One that is overloaded on its first argument's type alone. */
 #define LL_MATH(l, name, ...) ll_math(l, name, (Val[]){__VA_ARGS__}, sizeof((Val[]){__VA_ARGS__}) / sizeof(Val))
 Val ll_math(const Llvm *l, const char *name, Val *args, unsigned arg_count);
+/* One that takes 16 lanes, for vectors of any length. The first argument is one; scalars go to each call. */
+Val ll_by_register(const Llvm *l, const char *name, const Val *args, unsigned arg_count);
 /* Of a value that is not zero. */
 static inline Val ll_trailing_zeros(const Llvm *l, Val x) {
     return LL_MATH(l, "llvm.cttz", x, ll_const(ll_int(l, 1, 0), true));

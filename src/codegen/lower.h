@@ -21,6 +21,9 @@ bool may_lose_lanes(const Emitter *e, const Inst *inst);
 Val lower_integer(Emitter *e, const Inst *inst, const Val *args);
 Val lower_float(Emitter *e, const Inst *inst, const Val *args);
 
+/* rounding.c: an operation with ROUNDS that does not round to nearest, on vectors of floats. */
+Val lower_directed(Emitter *e, const Inst *inst, Val x, Val y, Val z);
+
 /* comparisons.c: false if the instruction does not compare an affine value with a uniform one. */
 bool lower_ramp_comparison(Emitter *e, const Inst *inst);
 

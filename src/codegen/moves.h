@@ -9,7 +9,7 @@ enum { MAX_ELEMENTS = 16 };
 typedef struct {
     const Inst *inst;
     Val elements[MAX_ELEMENTS];
-    bool sparse; /* whole registers may well have no active lane */
+
 } Transfer;
 
 Transfer transfer_begin(Emitter *e, const Inst *inst);
@@ -34,10 +34,16 @@ void move_runs(Emitter *e, Transfer *transfer, const Runs *runs);
 
 void prefetch_runs(Emitter *e, const Runs *runs, AccessKind kind);
 
+/* For lanes that each walk along a short row: fetches the rows of the next warp. */
+void prefetch_next_rows(Emitter *e, Val pointer, Val index, unsigned shift);
+
 bool can_move_indexed(const Emitter *e, const Inst *inst);
 /* Lane l's address is pointer + (index[l] << shift); `index` has 32 bits and `shift` is at most 3. Elements of under a
  * word are read as words. */
 void move_indexed(Emitter *e, Transfer *transfer, Val pointer, Val index, unsigned shift);
+
+/* The same for a load with few active lanes. A gather takes nearly as long with none, so idle registers are skipped. */
+void load_sparse(Emitter *e, Transfer *transfer, Val pointer, Val index, unsigned shift);
 
 /* Each lane's address, in the same terms, as a 64-bit number. */
 Val real_addresses(const Emitter *e, Val pointer, Val index, unsigned shift);

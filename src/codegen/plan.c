@@ -54,8 +54,9 @@ static uint64_t memory_cost(const Kernel *kernel, unsigned piece_lanes) {
     uint64_t cost = 0;
     VEC_FOR_EACH(fn, kernel->program->functions) {
         Shapes shapes = ir_find_shapes(*fn, piece_lanes, kernel->generic_may_be_local);
+        const bool *rare = ir_find_rare_blocks(*fn);
         IR_FOR_EACH_BLOCK(block, *fn) {
-            uint64_t weight = 1;
+            uint64_t weight = !rare[block->index];
             for (const Loop *loop = block->loop; loop; loop = loop->parent)
                 weight = MIN(weight * LOOP_WEIGHT, MAX_WEIGHT);
             IR_FOR_EACH_INST(inst, block)
@@ -118,8 +119,9 @@ void plan_kernel(Kernel *kernel, Variant variant) {
 
 /* The pieces need not be the block's rows: a kernel may also cut its threads into tiles by hand. */
 void plan_pieces(Kernel *kernel) {
-    uint64_t best = UINT64_MAX;
-    for (unsigned lanes = kernel->table.lanes; lanes >= MAX(kernel->table.lanes / MAX_PIECES, SHORTEST_PIECE);
+    kernel->piece_lanes = kernel->table.lanes;
+    uint64_t best = memory_cost(kernel, kernel->piece_lanes);
+    for (unsigned lanes = kernel->table.lanes / 2; lanes >= MAX(kernel->table.lanes / MAX_PIECES, SHORTEST_PIECE);
          lanes /= 2) {
         uint64_t cost = memory_cost(kernel, lanes);
         if (cost >= best) continue;

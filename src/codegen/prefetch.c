@@ -20,14 +20,42 @@ static Val distance_ahead(Emitter *e, const Runs *runs) {
     return ll_op_imm(l, LLVMMul, step, TRIPS_AHEAD);
 }
 
-void prefetch_runs(Emitter *e, const Runs *runs, AccessKind kind) {
+static void prefetch(const Llvm *l, Val pointer, AccessKind kind) {
     enum { EVERY_LEVEL = 3, DATA_CACHE = 1 };
+    LL_MATH(l, "llvm.prefetch", pointer, ll_i32(l, kind != ACCESS_READ), ll_i32(l, EVERY_LEVEL), ll_i32(l, DATA_CACHE));
+}
+
+void prefetch_runs(Emitter *e, const Runs *runs, AccessKind kind) {
     const Llvm *l = e->l;
     Val ahead = distance_ahead(e, runs);
     for (unsigned i = 0; i < runs->count; i++) {
         if (i > 0 && runs->pointers[i] == runs->pointers[0]) continue;
         for (int64_t at = 0; at < runs->stride * (e->lanes / runs->count); at += LINE)
-            LL_MATH(l, "llvm.prefetch", ll_at(l, ll_at_dynamic(l, runs->pointers[i], ahead), at),
-                    ll_i32(l, kind != ACCESS_READ), ll_i32(l, EVERY_LEVEL), ll_i32(l, DATA_CACHE));
+            prefetch(l, ll_at(l, ll_at_dynamic(l, runs->pointers[i], ahead), at), kind);
     }
+}
+
+void prefetch_next_rows(Emitter *e, Val pointer, Val index, unsigned shift) {
+    enum { LONGEST_STRETCH = 24 << 10 };
+    const Llvm *l = e->l;
+    Val ends[] = {ll_trailing_zeros(l, e->mask), ll_op_imm(l, LLVMXor, ll_leading_zeros(l, e->mask), e->lanes - 1)};
+    for (int i = 0; i < 2; i++)
+        ends[i] = ll_op_imm(l, LLVMShl, ll_resize(l, ll_extract(l, index, ends[i]), 64, true), shift);
+    Val stretch = ll_op(l, LLVMSub, ends[1], ends[0]),
+        last = ll_op(l, LLVMAdd, ll_cast(l, LLVMPtrToInt, pointer, LLVMTypeOf(stretch)), ends[1]);
+    Val end = ll_select(l, ll_cmp_imm(l, LLVMIntULE, stretch, LONGEST_STRETCH), ll_op(l, LLVMAdd, last, stretch),
+                        ll_i64(l, 0));
+
+    Val fetched = ll_variable(l, ll_i64(l, 0));
+    Val is_ahead = ll_cmp_imm(l, LLVMIntULE, ll_op(l, LLVMSub, ll_get(l, fetched), last), 2 * LONGEST_STRETCH);
+    ll_set(l, fetched, ll_select(l, is_ahead, ll_get(l, fetched), last));
+    LLVMBasicBlockRef test = ll_block(l), body = ll_block(l), done = ll_block(l);
+    ll_jump(l, test);
+    ll_enter(l, test);
+    ll_branch(l, ll_cmp(l, LLVMIntULT, ll_get(l, fetched), end), ODDS_EVEN, body, done);
+    ll_enter(l, body);
+    prefetch(l, ll_cast(l, LLVMIntToPtr, ll_get(l, fetched), ll_pointer(l)), ACCESS_READ);
+    ll_set(l, fetched, ll_op_imm(l, LLVMAdd, ll_get(l, fetched), LINE));
+    ll_jump(l, test);
+    ll_enter(l, done);
 }

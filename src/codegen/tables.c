@@ -13,8 +13,8 @@ bool fits_in_registers(const Emitter *e, const Inst *inst, uint64_t index_bits, 
     if ((index_bits & -index_bits) * scale % access_alignment(inst->access)) return false;
     if (has_few_entries(index_bits)) return true;
     uint64_t end = index_bits * scale + size;
-    return e->kernel->target->avx512 && inst->access.count == 1 && size <= WORD && end % WORD == 0 &&
-           end <= (uint64_t)MOST_WORDS * WORD;
+    return e->kernel->target->avx512 && e->lanes >= VECTOR_WORDS && inst->access.count == 1 && size <= WORD &&
+           end % WORD == 0 && end <= (uint64_t)MOST_WORDS * WORD;
 }
 
 static Val has_bit(const Llvm *l, Val index, uint64_t bit) {

@@ -14,6 +14,9 @@ typedef struct {
 
 static inline unsigned target_vector_bits(const Target *target) { return target->avx512 ? 512 : 256; }
 
+/* For the last operand of an AVX-512 intrinsic. The second goes with a Rounding. */
+enum { CURRENT_ROUNDING = 4, NO_EXCEPTIONS = 8 };
+
 /* Returns NULL, or why the host will not do. */
 const char *target_open(Target *target);
 void target_close(Target *target);

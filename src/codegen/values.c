@@ -56,12 +56,24 @@ static const Block *defining_block(const Inst *inst) {
     return inst->op == OP_RESULT ? inst->args[0]->block : inst->block;
 }
 
+static bool is_float(const Inst *inst, unsigned depth) {
+    for (uint32_t i = 0; inst->op == OP_PHI && depth > 0 && i < MIN(inst->arg_count, 3); i++)
+        if (is_float(inst->args[i], depth - 1)) return true;
+    return inst->flags & IR_MAKES_NAN;
+}
+
+static void set_home(const Llvm *l, Val home, Val x) {
+    ll_set(l, home, ll_cast(l, LLVMBitCast, x, LLVMGetAllocatedType(home)));
+}
+
 static void give_home(Emitter *e, const Inst *inst) {
     if (e->homes[inst->id].parts[0] || inst->type == TY_TUPLE || inst->op == OP_CONST) return;
     Shape shape = emit_shape(e, inst);
     LLVMTypeRef type = held_as_mask(e, inst)
                            ? ll_int(e->l, e->lanes, 0)
                            : ll_int(e->l, type_bits(inst->type), shape.kind == SHAPE_VARYING ? e->lanes : 0);
+    /* Or a sum would cross to an integer register and back on each trip. */
+    if (shape.kind != SHAPE_VARYING && is_float(inst, 3)) type = ll_float(e->l, type_bits(inst->type), 0);
     for (unsigned i = 0; i < shape_scalars(&e->shapes, shape); i++) e->homes[inst->id].parts[i] = ll_alloca(e->l, type);
 }
 
@@ -116,10 +128,10 @@ void value_define(Emitter *e, const Inst *inst, Value value) {
     e->values[inst->id] = value;
     const Val *homes = e->homes[inst->id].parts;
     for (unsigned i = 0; i < MAX_PIECES && homes[i]; i++)
-        ll_set(e->l, homes[i],
-               !held_as_mask(e, inst) ? value.parts[i]
-               : value.mask           ? value.mask
-                                      : lanes_to_mask(e, value.parts[i]));
+        set_home(e->l, homes[i],
+                 !held_as_mask(e, inst) ? value.parts[i]
+                 : value.mask           ? value.mask
+                                        : lanes_to_mask(e, value.parts[i]));
 }
 
 void value_define_mask(Emitter *e, const Inst *predicate, Val mask) {
@@ -141,7 +153,7 @@ static Val part(Emitter *e, const Inst *inst, unsigned index) {
     Val home = e->homes[inst->id].parts[index];
     assert(home || defining_block(inst) == e->block || defining_block(inst)->index == 0);
     if (!is_read_from_home(e, inst)) return e->values[inst->id].parts[index];
-    return held_as_mask(e, inst) ? mask_to_lanes(e, ll_get(e->l, home), 32) : ll_get(e->l, home);
+    return held_as_mask(e, inst) ? mask_to_lanes(e, ll_get(e->l, home), 32) : ll_as_int(e->l, ll_get(e->l, home));
 }
 
 Val value_scalar(Emitter *e, const Inst *inst) { return part(e, inst, 0); }
@@ -211,7 +223,7 @@ void values_pass_on(Emitter *e, const Block *target, Val mask) {
     const Value *value = incoming.items;
     IR_FOR_EACH_PHI(phi, target) {
         for (unsigned i = 0; i < MAX_PIECES && value->parts[i]; i++)
-            ll_set(e->l, e->homes[phi->id].parts[i], value->parts[i]);
+            set_home(e->l, e->homes[phi->id].parts[i], value->parts[i]);
         value++;
     }
 }

@@ -1,14 +1,15 @@
 /* Chooses how many threads run side by side.
  *
  * A kernel that cannot see its warps may run two of them in one vector. That halves the scalar work and the stack
- * switches for each thread, and gives the processor independent chains to overlap. That holds while the values that
- * are live together about fit the registers. */
+ * switches for each thread, and gives the processor independent chains to overlap, which is worth a good many spills.
+ * It may also run a part of a warp, if the sums that its inner loop carries would otherwise live in memory. */
 #include "codegen/plan.h"
 #include "ir/passes.h"
 
 enum { AVX512_REGISTER_BYTES = 32 * 64, AVX2_REGISTER_BYTES = 16 * 32 };
 /* Doubling the width doubles the code, which only small kernels repay. */
 enum { LARGEST_WIDE_KERNEL = 1200 };
+enum { FEWEST_LANES = 8 };
 
 static bool sees_warps(const Inst *inst) {
     if (inst->op == OP_SPECIAL) return inst->imm == SPECIAL_LANE || inst->imm == SPECIAL_WARP;
@@ -30,9 +31,10 @@ static unsigned bytes_in_flight(const Func *fn, const Shapes *shapes) {
     uint32_t *position = IR_INST_TABLE(fn, uint32_t), *last_use = IR_INST_TABLE(fn, uint32_t), count = 0;
     int *change = ARENA_ARRAY(fn->program->arena, int, fn->inst_limit + 1);
     unsigned deepest = 0;
+    const bool *rare = ir_find_rare_blocks(fn);
     IR_FOR_EACH(inst, fn) position[inst->id] = count++;
     IR_FOR_EACH(user, fn) {
-        deepest = MAX(deepest, depth_of(user->block));
+        if (!rare[user->block->index]) deepest = MAX(deepest, depth_of(user->block));
         for (uint32_t i = 0; i < user->arg_count; i++) {
             const Inst *place = user->op == OP_PHI ? user->block->predecessors.items[i]->last : user;
             if (user->args[i]->block->loop == place->block->loop)
@@ -49,25 +51,49 @@ static unsigned bytes_in_flight(const Func *fn, const Shapes *shapes) {
     int live = 0, most = 0;
     IR_FOR_EACH(inst, fn) {
         live += change[position[inst->id]];
-        if (depth_of(inst->block) == deepest) most = MAX(most, live);
+        if (depth_of(inst->block) == deepest && !rare[inst->block->index]) most = MAX(most, live);
     }
     return (unsigned)most;
 }
 
-unsigned plan_width(const Kernel *kernel) {
-    const KernelTable *table = &kernel->table;
-    const Func *fn = kernel->program->functions.items[0];
-    uint64_t threads = dim3_volume(kernel->block);
-    if (table->info.variant.mode != MODE_RUN || table->polls || !threads || kernel->program->functions.count > 1)
-        return WARP_LANES;
-    IR_FOR_EACH(inst, fn)
-        if (sees_warps(inst)) return WARP_LANES;
-    /* A volume's rows are short. */
-    bool wide_fills = table->schedule == SCHEDULE_ROWS ? kernel->block.z == 1 : threads % MAX_LANES == 0;
-    Shapes shapes = ir_find_shapes(fn, WARP_LANES, kernel->generic_may_be_local);
-    unsigned bytes = bytes_in_flight(fn, &shapes),
-             registers = kernel->target->avx512 ? AVX512_REGISTER_BYTES : AVX2_REGISTER_BYTES;
+static unsigned bytes_carried(const Func *fn, const Shapes *shapes) {
+    unsigned most = 0;
+    IR_FOR_EACH_BLOCK(block, fn) {
+        unsigned bytes = 0;
+        if (!block->loop || block != block->loop->header) continue;
+        IR_FOR_EACH_PHI(phi, block) bytes += shape_of(shapes, phi).kind == SHAPE_VARYING ? type_size(phi->type) : 0;
+        most = MAX(most, bytes);
+    }
+    return most;
+}
 
-    return wide_fills && 4 * bytes * MAX_LANES <= 5 * registers && ir_size(fn) <= LARGEST_WIDE_KERNEL ? MAX_LANES
-                                                                                                      : WARP_LANES;
+static bool must_keep_warps(const Kernel *kernel) {
+    const KernelTable *table = &kernel->table;
+    if (table->info.variant.mode != MODE_RUN || table->polls || !kernel->block.x ||
+        kernel->program->functions.count > 1)
+        return true;
+    IR_FOR_EACH(inst, kernel->program->functions.items[0])
+        if (sees_warps(inst)) return true;
+    return false;
+}
+
+unsigned plan_width(const Kernel *kernel) {
+    if (must_keep_warps(kernel)) return WARP_LANES;
+    const Func *fn = kernel->program->functions.items[0];
+    Schedule schedule = kernel->table.schedule;
+    uint64_t threads = dim3_volume(kernel->block);
+    Shapes shapes = ir_find_shapes(fn, WARP_LANES, kernel->generic_may_be_local);
+    unsigned registers = kernel->target->avx512 ? AVX512_REGISTER_BYTES : AVX2_REGISTER_BYTES;
+
+    /* A volume's rows are short. */
+    bool wide_fills = schedule == SCHEDULE_ROWS ? kernel->block.z == 1 : threads % MAX_LANES == 0;
+    if (wide_fills && 4 * bytes_in_flight(fn, &shapes) * MAX_LANES <= 7 * registers &&
+        ir_size(fn) <= LARGEST_WIDE_KERNEL)
+        return MAX_LANES;
+    unsigned lanes = WARP_LANES, carried = bytes_carried(fn, &shapes);
+    unsigned fewest =
+        MAX(FEWEST_LANES, schedule == SCHEDULE_STACKS ? (unsigned)divide_up(threads, MAX_BLOCK_WARPS) : 0);
+    if (carried * lanes <= registers) return lanes;
+    while (lanes / 2 >= fewest && carried * lanes >= registers) lanes /= 2;
+    return carried * lanes < registers ? lanes : WARP_LANES;
 }

@@ -14,15 +14,36 @@ static bool is_choice(const Inst *inst) {
 
 static uint32_t first_choice(const Inst *inst) { return inst->op == OP_SELECT; }
 
+static bool is_finite_constant(const Inst *inst) { return inst->op == OP_CONST && (inst->imm & INT32_MAX) < INFINITE; }
+
+static bool is_bounded_by_constant(const Inst *inst, Op op) {
+    return inst->op == op && (is_finite_constant(inst->args[0]) || is_finite_constant(inst->args[1]));
+}
+
+static bool is_finite(const Inst *inst) {
+    if (is_bounded_by_constant(inst, OP_FMIN) || is_bounded_by_constant(inst, OP_FMAX))
+        return is_bounded_by_constant(inst->args[inst->args[0]->op == OP_CONST],
+                                      inst->op == OP_FMIN ? OP_FMAX : OP_FMIN);
+    return is_finite_constant(inst) || inst->op == OP_S_TO_F || inst->op == OP_U_TO_F;
+}
+
+static bool is_never_nan(const Inst *inst) {
+    if (is_bounded_by_constant(inst, OP_FMIN) || is_bounded_by_constant(inst, OP_FMAX)) return true;
+    for (uint32_t i = 0; i < inst->arg_count; i++)
+        if (!is_finite(inst->args[i])) return false;
+    return inst->flags & IR_ROUNDS;
+}
+
 static bool survives_the_fix(const Inst *inst) {
-    return inst->op == OP_CONST && (inst->imm == GPU_NAN || (inst->imm & INT32_MAX) <= INFINITE);
+    return inst->op == OP_CONST ? inst->imm == GPU_NAN || (inst->imm & INT32_MAX) <= INFINITE : is_never_nan(inst);
 }
 
 /* Starts from every choice that a float result reaches, and drops those that also take other values. */
 static bool *find_raw(Func *fn) {
     bool *raw = IR_INST_TABLE(fn, bool);
     IR_FOR_EACH(inst, fn)
-        raw[inst->id] = inst->type == TY_B32 && inst->flags & IR_MAKES_NAN && !(inst->flags & IR_ANY_NAN);
+        raw[inst->id] =
+            inst->type == TY_B32 && inst->flags & IR_MAKES_NAN && !(inst->flags & IR_ANY_NAN) && !is_never_nan(inst);
     for (int dropping = 0; dropping < 2; dropping++)
         for (bool changed = true; changed;) {
             changed = false;

@@ -45,7 +45,13 @@ void ir_close_loops(Func *fn);
 /* Gives a loop affine indices where an earlier loop has left them varying. Needs closed loops, and may open them. */
 void ir_regroup_loops(Func *fn, const Shapes *shapes);
 
+/* Does arithmetic on small numbers in 16 bits. */
+void ir_narrow_integers(Func *fn, const Shapes *shapes);
+
 /* These two serve lanes whose addresses are far apart. Each leaves the shapes good for the instructions that it keeps.
  */
 void ir_combine_accesses(Func *fn, const Shapes *shapes);
 void ir_split_inductions(Func *fn, const Shapes *shapes);
+
+/* By Block.index: those that probably never run. */
+bool *ir_find_rare_blocks(const Func *fn);

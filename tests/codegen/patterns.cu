@@ -1,6 +1,7 @@
 // Each way in which the compiler treats memory, in several block shapes, against the same code run on the host.
 #include <cstdint>
 #include <cstdio>
+#include <sys/mman.h>
 #include <vector>
 
 #define BOTH __host__ __device__
@@ -35,6 +36,10 @@ BOTH void raise_atomically(int *to, int value) {
 
 PATTERN(Stencil) {
     if (x > 0 && y > 0 && in[i] % 5) out[i] = in[i - 1] + 2 * in[i] + 3 * in[i + 1] + in[i - width] + in[y];
+}
+
+PATTERN(LastWords) {
+    out[i] = in[WORDS - width * HEIGHT + i] + as<uint8_t>(in)[4 * WORDS - 1 - 3 * (width * HEIGHT - 1 - i)];
 }
 
 PATTERN(Reversed) { out[WORDS - 1 - i] = in[WORDS - 1 - 2 * i]; }
@@ -90,6 +95,47 @@ PATTERN(Division) {
 PATTERN(RowAndColumn) {
     size_t wide = (size_t)i + ((size_t)(y % 2) << 33);
     out[i] = i / width * 1000 + (i - 90) % width + i % (width - 70) + (uint32_t)(wide / width + wide % (width + 3));
+}
+
+PATTERN(WideStructs) {
+    uint16_t fields[16];
+    for (int k = 0; k < 16; k++) fields[k] = as<uint16_t>(in)[16 * i + k];
+    for (int k = 0; k < (fields[0] & 3 ? 11 : 0); k++) as<uint16_t>(out)[12 * i + k] = fields[15 - k] ^ fields[k];
+}
+
+PATTERN(Butterfly) {
+    int low = 2 * i - (i & 3);
+    if (in[i] & 7) out[low ^ 4] = in[low] + in[i ^ 9] + as<uint8_t>(in)[i / 2] + (uint32_t)as<uint64_t>(in)[i & ~5];
+}
+
+// Some lanes are near each other and some are not, and the last ones reach the end of the buffer.
+PATTERN(Resampled) {
+    int from = clamp((int)(i * (y % 3 ? 0.75f : 9.5f)) + (y % 2 ? 0 : WORDS / 2), WORDS - 1);
+    const uint8_t *pixel = as<uint8_t>(in) + 3 * from;
+    out[i] = in[from] + pixel[0] + (pixel[1] << 8) + (pixel[2] << 16) + (uint32_t)as<uint64_t>(in)[from / 2] +
+             as<uint16_t>(in)[i / (width - 70)];
+}
+
+PATTERN(SmallNumbers) {
+    const uint8_t *a = as<uint8_t>(in) + i;
+    const int8_t *b = as<int8_t>(in) + 2 * i;
+    int slope = a[0] + 2 * a[1] - 3 * a[2] + 5 * b[0] - b[1], size = slope < 0 ? -slope : slope;
+    out[i] =
+        (slope >> 2) + (size > 3 * a[3] ? size : b[0] - a[1]) + (uint32_t)(slope * size) + (a[0] * a[1] + a[2] * 255);
+}
+
+// Unrolled, its lanes do different numbers of odd trips first.
+PATTERN(GridStride) {
+    uint32_t sum = 0;
+#pragma unroll 4
+    for (int k = x; k < 7 * width + y; k += 64) sum = sum * 3 + in[k];
+    out[i] = sum;
+}
+
+PATTERN(Ranges) {
+    unsigned wrapped = x - 3;
+    out[i] = (wrapped < (unsigned)y) + 2 * (x + 0x7fffffe0u < 0x7ffffff0u + y) + 4 * (2 * x >= width) + 8 * (x == y) +
+             16 * ((int)(x + 0x7fffffe0u) > y) + 32 * ((size_t)x <= (size_t)y - 5);
 }
 
 PATTERN(FewBins) {
@@ -157,12 +203,22 @@ template <class Pattern> int failures() {
 
 template <class... Patterns> int all_failures() { return (failures<Patterns>() + ...); }
 
+// Loads that take in idle lanes must not run off the end.
+static uint32_t *before_unreadable_page(size_t size) {
+    const size_t page = 4096, mapped = (size / page + 1) * page;
+    char *start = static_cast<char *>(mmap(nullptr, mapped + page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+    mprotect(start, mapped, PROT_READ | PROT_WRITE);
+    cudaHostRegister(start + mapped - size, size, cudaHostRegisterMapped);
+    return reinterpret_cast<uint32_t *>(start + mapped - size);
+}
+
 int main() {
     uint64_t state = 1;
     for (uint32_t &word : input) word = (state = state * 6364136223846793005 + 1442695040888963407) >> 32;
-    cudaMalloc(&device_in, WORDS * sizeof(uint32_t));
+    device_in = before_unreadable_page(WORDS * sizeof(uint32_t));
     cudaMalloc(&device_out, WORDS * sizeof(uint32_t));
-    cudaMemcpy(device_in, input.data(), WORDS * sizeof(uint32_t), cudaMemcpyHostToDevice);
-    return all_failures<Stencil, Reversed, Pixels, Structs, OwnRows, ScatteredVectors, Clamped, Tables, LocalBytes,
-                        Division, RowAndColumn, FewBins, TwoKindsOfBins, CountThenRead>() != 0;
+    cudaMemcpy(device_in, input.data(), WORDS * sizeof(uint32_t), cudaMemcpyDefault);
+    return all_failures<Stencil, LastWords, Reversed, Pixels, Structs, OwnRows, ScatteredVectors, Clamped, Tables,
+                        LocalBytes, Division, RowAndColumn, WideStructs, Butterfly, Resampled, SmallNumbers, GridStride,
+                        Ranges, FewBins, TwoKindsOfBins, CountThenRead>() != 0;
 }

@@ -34,17 +34,11 @@ static Inst *scale_if(Translator *t, Inst *condition, Inst *x, double factor) {
 }
 
 static Inst *approximate_exp2(Translator *t, Inst *x, bool flush) {
-    static const double on_0_to_1[] = {
-        1, 0.693147063, 0.240229085, 0.0554861836, 0.00967377517, 0.00124822895, 0.000215659718};
-    Inst *tiny = compare_real(t, RELATION_LESS, x, 1 - EXPONENT_BIAS);
-    if (!flush) x = choose(t, tiny, binary_real(t, OP_FADD, x, 64), x);
-    x = at_most(t, at_least(t, x, -EXPONENT_BIAS), EXPONENT_BIAS + 1);
-    Inst *whole = round_whole(t, x, ROUND_DOWN);
-    /* Adding 2^23 leaves a whole number in the low bits. The two extreme exponents make zero and infinity. */
-    Inst *power = binary_imm(t, OP_SHL, any_nan(binary_real(t, OP_FADD, whole, 0x1p23 + EXPONENT_BIAS)), MANTISSA_BITS);
-    Inst *value =
-        binary(t, OP_FMUL, polynomial(t, binary(t, OP_FSUB, x, whole), on_0_to_1, COUNT_OF(on_0_to_1)), power);
-    return flush ? value : scale_if(t, tiny, value, 0x1p-64);
+    static const double near_0[] = {
+        1, 0.693147182, 0.240226477, 0.0555033237, 0.00961843692, 0.0013398875, 0.00015353362};
+    Inst *excess = unary(t, OP_FEXCESS, x);
+    Inst *value = binary(t, OP_FSCALE, polynomial(t, excess, near_0, COUNT_OF(near_0)), binary(t, OP_FSUB, x, excess));
+    return flush ? choose(t, compare_real(t, RELATION_LESS, x, 1 - EXPONENT_BIAS), real(t, TY_B32, 0), value) : value;
 }
 
 static Inst *approximate_log2(Translator *t, Inst *x, bool flush) {
