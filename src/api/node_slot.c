@@ -5,8 +5,9 @@
 #include "device/conditional.h"
 #include "device/event.h"
 #include "device/fill.h"
+#include "device/graph_memory.h"
 #include "device/launch.h"
-#include "device/ordered_memory.h"
+#include "device/stream_value.h"
 #include "device/transfer_params.h"
 
 /* Also turns an original node into the executable's own. */
@@ -17,7 +18,7 @@ static cudaError_t check_slot(NodeSlot *slot, enum cudaGraphNodeType type) {
         return graph_check_nodes(call, slot->graph, slot->dependencies);
     }
     TRY(node_check_type(call, slot->node, type));
-    if (type >= cudaGraphNodeTypeMemAlloc)
+    if (node_type_is_fixed(type))
         return refuse(call, cudaErrorNotSupported, "%s nodes cannot be changed", node_type_name(type));
     return slot->kind == SLOT_EXECUTABLE ? executable_node(call, slot->executable, slot->node, &slot->node)
                                          : cudaSuccess;
@@ -43,7 +44,9 @@ static cudaError_t put_work(NodeSlot slot, Work *work) {
 cudaError_t put_kernel(NodeSlot slot, const CUDA_KERNEL_NODE_PARAMS *params) {
     Work *work;
     TRY(NEED(slot.call, params));
-    TRY(launch_node_create(slot.call, params, &work));
+    if (slot.kind != SLOT_NEW) TRY(node_check_type(slot.call, slot.node, cudaGraphNodeTypeKernel));
+    bool cooperative = slot.kind != SLOT_NEW && launch_is_cooperative(slot.node->spec.work);
+    TRY(launch_node_create(slot.call, params, cooperative, &work));
     return put_work(slot, work);
 }
 
@@ -57,8 +60,10 @@ cudaError_t put_runtime_kernel(NodeSlot slot, const struct cudaKernelNodeParams 
 
 cudaError_t put_transfer(NodeSlot slot, Transfer transfer) {
     Work *work;
-    TRY(device_ready(slot.call));
-    TRY(transfer_work_create(slot.call, &transfer, &work));
+    TRY(slot.call.driver ? device_ready(slot.call) : context_ready(slot.call));
+    if (extent_is_empty(transfer.extent))
+        return refuse(slot.call, cudaErrorInvalidValue, "a copy node's width, height and depth must not be 0");
+    TRY(transfer_work_create(slot.call, &transfer, TRANSFER_RECORDED, &work));
     return put_work(slot, work);
 }
 
@@ -86,6 +91,12 @@ cudaError_t put_host(NodeSlot slot, const struct cudaHostNodeParams *params) {
     return put_work(slot, work);
 }
 
+cudaError_t put_word_operations(NodeSlot slot, const CUDA_BATCH_MEM_OP_NODE_PARAMS *params) {
+    Work *work;
+    TRY(word_operations_create(slot.call, params, &work));
+    return put_work(slot, work);
+}
+
 cudaError_t put_child(NodeSlot slot, Graph *child, enum cudaGraphChildGraphNodeOwnership ownership) {
     bool move = ownership == cudaGraphChildGraphOwnershipMove;
     TRY(graph_check(slot.call, child));
@@ -101,6 +112,7 @@ cudaError_t put_child(NodeSlot slot, Graph *child, enum cudaGraphChildGraphNodeO
 }
 
 cudaError_t put_event(NodeSlot slot, enum cudaGraphNodeType type, cudaEvent_t event) {
+    TRY(NEED(slot.call, event));
     TRY(event_check(slot.call, event));
     return put_spec(slot, (NodeSpec){.type = type, .event = event});
 }
@@ -114,7 +126,8 @@ cudaError_t put_allocation(NodeSlot slot, struct cudaMemAllocNodeParams *params)
 
 cudaError_t put_free(NodeSlot slot, void *pointer) {
     Work *work;
-    TRY(free_node_create(slot.call, pointer, &work));
+    TRY(check_slot(&slot, cudaGraphNodeTypeMemFree));
+    TRY(free_node_create(slot.call, slot.graph, pointer, &work));
     return put_work(slot, work);
 }
 
@@ -132,6 +145,7 @@ cudaError_t put_any(NodeSlot slot, void *params) {
     struct cudaGraphNodeParams *any = params;
     const CUgraphNodeParams *driver = slot.call.driver ? params : NULL;
     void *own = any->reserved1;
+    if (any->type == NODE_TYPE_WORD_OPERATIONS) return put_word_operations(slot, own);
     switch (any->type) {
     case cudaGraphNodeTypeKernel: return driver ? put_kernel(slot, &driver->kernel) : put_runtime_kernel(slot, own);
     case cudaGraphNodeTypeMemcpy:
@@ -146,6 +160,9 @@ cudaError_t put_any(NodeSlot slot, void *params) {
     case cudaGraphNodeTypeMemAlloc: return put_allocation(slot, own);
     case cudaGraphNodeTypeMemFree: return put_free(slot, any->free.dptr);
     case cudaGraphNodeTypeConditional: return put_conditional(slot, &any->conditional);
-    default: return refuse_unsupported(slot.call, "nodes of type %u are not implemented", any->type);
+    case cudaGraphNodeTypeExtSemaphoreSignal:
+    case cudaGraphNodeTypeExtSemaphoreWait:
+        return refuse_unsupported(slot.call, "external semaphores are not implemented");
+    default: return refuse(slot.call, cudaErrorInvalidValue, "%u is not a type of node", any->type);
     }
 }

@@ -35,6 +35,7 @@ cudaError_t put_kernel(NodeSlot slot, const CUDA_KERNEL_NODE_PARAMS *params);
 cudaError_t put_transfer(NodeSlot slot, Transfer transfer);
 cudaError_t put_memset(NodeSlot slot, const struct cudaMemsetParams *params);
 cudaError_t put_host(NodeSlot slot, const struct cudaHostNodeParams *params);
+cudaError_t put_word_operations(NodeSlot slot, const CUDA_BATCH_MEM_OP_NODE_PARAMS *params);
 cudaError_t put_child(NodeSlot slot, Graph *child, enum cudaGraphChildGraphNodeOwnership ownership);
 cudaError_t put_event(NodeSlot slot, enum cudaGraphNodeType type, cudaEvent_t event);
 cudaError_t put_allocation(NodeSlot slot, struct cudaMemAllocNodeParams *params);

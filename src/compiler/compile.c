@@ -1,3 +1,4 @@
+/* The front is PTX to IR, and the back IR to machine code. */
 #include "compiler/compile.h"
 
 #include "codegen/codegen.h"

@@ -27,34 +27,37 @@ cudaError_t allocation_place(Call call, Allocation *allocation) {
 
 cudaError_t allocation_create(Call call, Allocation wanted, Allocation *made) {
     Context *context;
+    *made = wanted;
+    if (!wanted.size) return device_ready(call);
     TRY(context_current(call, &context));
     TRY(capture_check_unsafe(call));
-    *made = wanted;
-    if (!wanted.size) return cudaSuccess;
     made->context = context;
     made->device = context->device;
+    made->synchronous = wanted.kind == MEMORY_MANAGED;
     if (wanted.kind == MEMORY_MANAGED) made->record = managed_record_new(wanted.size);
     return allocation_place(call, made);
 }
 
 static cudaError_t check_request(Call call, MemoryKind kind, size_t size, unsigned flags) {
+    if (!size && !call.driver) return cudaSuccess;
     if (kind == MEMORY_MANAGED && flags != cudaMemAttachGlobal && flags != cudaMemAttachHost)
         return refuse(call, cudaErrorInvalidValue,
                       "the flags must be cudaMemAttachGlobal or cudaMemAttachHost, not %#x", flags);
     if (kind == MEMORY_PINNED && flags > (cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined))
         return refuse(call, cudaErrorInvalidValue, "%#x is not a set of cudaHostAlloc flags", flags);
-    if (!size && call.driver && kind != MEMORY_PINNED) return refuse(call, cudaErrorInvalidValue, "the size is 0");
+    if (!size && kind != MEMORY_PINNED) return refuse(call, cudaErrorInvalidValue, "the size is 0");
     return cudaSuccess;
 }
 
 cudaError_t allocate_linear(Call call, MemoryKind kind, size_t size, unsigned flags, void **pointer) {
-    Allocation made = {0};
+    Allocation made;
     if (!pointer)
         return refuse(call, cudaErrorInvalidValue, "the place for the result is null; pass the address of a pointer");
+    *pointer = NULL;
     TRY(check_request(call, kind, size, flags));
-    cudaError_t error = allocation_create(call, (Allocation){.kind = kind, .size = size, .flags = flags}, &made);
+    TRY(allocation_create(call, (Allocation){.kind = kind, .size = size, .flags = flags}, &made));
     *pointer = pointer_to(made.start);
-    return error;
+    return cudaSuccess;
 }
 
 static size_t saturating_product(size_t a, size_t b) {
@@ -73,11 +76,14 @@ cudaError_t allocate_pitched(Call call, struct cudaExtent extent, void **pointer
     if (!pointer || !pitch)
         return refuse(call, cudaErrorInvalidValue, "the place for the %s is null", pointer ? "pitch" : "result");
     Allocation made, wanted = pitched_shape(MEMORY_DEVICE, extent.width, extent.height, extent.depth, PITCH_ALIGNMENT);
+    bool too_wide = extent.width > SIZE_MAX - PITCH_ALIGNMENT;
+    *pointer = NULL;
+    *pitch = too_wide ? 0 : wanted.pitch;
+    if (too_wide) return refuse(call, cudaErrorInvalidValue, "the width is %zu; was it negative?", extent.width);
     TRY(check_request(call, MEMORY_DEVICE, wanted.size, 0));
     TRY(allocation_create(call, wanted, &made));
     report_pitched_memory();
     *pointer = pointer_to(made.start);
-    *pitch = made.pitch;
     return cudaSuccess;
 }
 
@@ -123,8 +129,7 @@ static cudaError_t refuse_wrong_call(Call call, cudaError_t error, const Allocat
 
 /* The driver frees without a current context. The runtime makes one, which is why programs call cudaFree(0). */
 static cudaError_t prepare_to_free(Call call) {
-    Context *context;
-    TRY(call.driver && !context_top() ? device_ready(call) : context_current(call, &context));
+    TRY(call.driver && !context_top() ? device_ready(call) : context_ready(call));
     return capture_check_unsafe(call);
 }
 

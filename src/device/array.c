@@ -1,69 +1,14 @@
-/* Element formats, and the shapes that arrays may have. */
+/* The shapes that arrays may have, and their lives. */
 #include "device/array.h"
 
 #include "device/allocation.h"
 #include "device/attributes.h"
 #include "device/capture.h"
+#include "routines/texture.h"
 
 #include <stdlib.h>
 
-enum { ROW_ALIGNMENT = 16, CUBE_FACES = 6 };
-
-static const struct {
-    CUarray_format format;
-    enum cudaChannelFormatKind kind;
-    int bits;
-} formats[] = {
-    {CU_AD_FORMAT_UNSIGNED_INT8, cudaChannelFormatKindUnsigned, 8},
-    {CU_AD_FORMAT_UNSIGNED_INT16, cudaChannelFormatKindUnsigned, 16},
-    {CU_AD_FORMAT_UNSIGNED_INT32, cudaChannelFormatKindUnsigned, 32},
-    {CU_AD_FORMAT_SIGNED_INT8, cudaChannelFormatKindSigned, 8},
-    {CU_AD_FORMAT_SIGNED_INT16, cudaChannelFormatKindSigned, 16},
-    {CU_AD_FORMAT_SIGNED_INT32, cudaChannelFormatKindSigned, 32},
-    {CU_AD_FORMAT_HALF, cudaChannelFormatKindFloat, 16},
-    {CU_AD_FORMAT_FLOAT, cudaChannelFormatKindFloat, 32},
-};
-
-/* The count of formats if there is no such. */
-static size_t format_index(CUarray_format format) {
-    size_t i = 0;
-    while (i < COUNT_OF(formats) && formats[i].format != format) i++;
-    return i;
-}
-
-cudaError_t element_from_driver(Call call, CUarray_format format, unsigned channels, ElementFormat *element) {
-    size_t i = format_index(format);
-    if (i == COUNT_OF(formats) && format > CU_AD_FORMAT_FLOAT)
-        return refuse_unsupported(
-            call, "array format %#x is not implemented: only plain integer and float channels are", format);
-    if (i == COUNT_OF(formats)) return refuse(call, cudaErrorInvalidValue, "%#x is not an array format", format);
-    if (channels != 1 && channels != 2 && channels != 4)
-        return refuse(call, cudaErrorInvalidValue, "an element has 1, 2 or 4 channels, not %u", channels);
-    *element = (ElementFormat){format, channels, channels * (unsigned)formats[i].bits / 8};
-    return cudaSuccess;
-}
-
-cudaError_t element_from_runtime(Call call, const struct cudaChannelFormatDesc *desc, ElementFormat *element) {
-    TRY(NEED(call, desc));
-    if (desc->f > cudaChannelFormatKindNone)
-        return refuse_unsupported(
-            call, "channel format kind %u is not implemented: only plain integer and float channels are", desc->f);
-    unsigned channels = desc->w ? 4 : desc->y ? 2 : 1;
-    bool even = desc->y == (channels > 1 ? desc->x : 0) && desc->z == desc->w && (!desc->w || desc->w == desc->x);
-    for (size_t i = 0; even && i < COUNT_OF(formats); i++)
-        if (formats[i].kind == desc->f && formats[i].bits == desc->x)
-            return element_from_driver(call, formats[i].format, channels, element);
-    return refuse(call, cudaErrorInvalidChannelDescriptor,
-                  "the channels have %d, %d, %d and %d bits of kind %u; there must be 1, 2 or 4 equal ones, of 8, 16 "
-                  "or 32 bits (floats: 16 or 32)",
-                  desc->x, desc->y, desc->z, desc->w, desc->f);
-}
-
-struct cudaChannelFormatDesc element_to_runtime(ElementFormat element) {
-    size_t i = format_index(element.format);
-    int bits = formats[i].bits, second = element.channels > 1 ? bits : 0, rest = element.channels > 2 ? bits : 0;
-    return (struct cudaChannelFormatDesc){bits, second, rest, rest, formats[i].kind};
-}
+enum { ROW_ALIGNMENT = 16, VIDEO_FLAG = 0x100 };
 
 #define TEXTURE_LIMIT(name) DEVICE_LIMIT(MAXIMUM_TEXTURE##name)
 
@@ -79,6 +24,9 @@ static bool within_limits(struct cudaExtent extent, unsigned flags) {
                     TEXTURE_LIMIT(2D_LAYERED_LAYERS));
     if ((flags & cudaArraySurfaceLoadStore) && !extent.height)
         return extent.width <= DEVICE_LIMIT(MAXIMUM_SURFACE1D_WIDTH);
+    if ((flags & cudaArraySurfaceLoadStore) && extent.depth)
+        return fits(extent, DEVICE_LIMIT(MAXIMUM_SURFACE3D_WIDTH), DEVICE_LIMIT(MAXIMUM_SURFACE3D_HEIGHT),
+                    DEVICE_LIMIT(MAXIMUM_SURFACE3D_DEPTH));
     if (flags & cudaArrayTextureGather)
         return fits(extent, TEXTURE_LIMIT(2D_GATHER_WIDTH), TEXTURE_LIMIT(2D_GATHER_HEIGHT), 0);
     return fits(extent, TEXTURE_LIMIT(2D_WIDTH), TEXTURE_LIMIT(2D_HEIGHT), 0) ||
@@ -108,7 +56,8 @@ static const char *shape_fault(struct cudaExtent extent, unsigned flags) {
 static cudaError_t check_shape(Call call, struct cudaExtent extent, unsigned flags) {
     if (flags & (cudaArraySparse | cudaArrayDeferredMapping))
         return refuse_unsupported(call, "sparse and deferred arrays are not implemented");
-    if (flags >= cudaArraySparse) return refuse(call, cudaErrorInvalidValue, "%#x is not a set of array flags", flags);
+    if ((flags & ~(unsigned)VIDEO_FLAG) >= 2 * cudaArrayTextureGather)
+        return refuse(call, cudaErrorInvalidValue, "%#x is not a set of flags for such an array", flags);
     const char *fault = shape_fault(extent, flags);
     if (!fault) return cudaSuccess;
     return refuse(call, cudaErrorInvalidValue, "the extent is %zu x %zu x %zu, but %s", extent.width, extent.height,
@@ -125,10 +74,16 @@ cudaError_t array_resolve(Call call, const void *handle, Array **array) {
     return handle_check_as(call, KIND_USE_AFTER_FREE, &array_type, handle);
 }
 
+cudaError_t array_query(Call call, const void *handle, Array **array) {
+    TRY(array_resolve(call, handle, array));
+    return (*array)->handle.context->sticky;
+}
+
 cudaError_t mipmap_resolve(Call call, const void *handle, Mipmap **mipmap) {
     TRY(device_ready(call));
     *mipmap = (Mipmap *)handle;
-    return handle_check_as(call, KIND_USE_AFTER_FREE, &mipmap_type, handle);
+    TRY(handle_check_as(call, KIND_USE_AFTER_FREE, &mipmap_type, handle));
+    return (*mipmap)->handle.context->sticky;
 }
 
 static cudaError_t make(Call call, ElementFormat element, struct cudaExtent extent, unsigned flags, Array **array) {
@@ -162,8 +117,7 @@ cudaError_t array_destroy(Call call, const void *handle) {
     TRY(device_ready(call));
     if (!handle) return call.driver ? refuse(call, cudaErrorInvalidResourceHandle, "the array is null") : cudaSuccess;
     TRY(handle_check_as(call, KIND_BAD_FREE, &array_type, handle));
-    if (array->is_level)
-        return refuse(call, cudaErrorInvalidValue, "the array is a level of a mipmapped array, and ends with that");
+    if (array->is_level) return cudaSuccess; /* it ends with its mipmapped array */
     TRY(capture_check_unsafe(call));
     Context *context = array->handle.context;
     streams_wait(context);
@@ -176,6 +130,11 @@ static size_t halved(size_t length) { return length > 1 ? length / 2 : length; }
 cudaError_t mipmap_create(Call call, ElementFormat element, struct cudaExtent extent, unsigned flags, unsigned levels,
                           Mipmap **mipmap) {
     TRY(check_shape(call, extent, flags));
+    size_t widest = TEXTURE_LIMIT(2D_MIPMAPPED_WIDTH), highest = TEXTURE_LIMIT(2D_MIPMAPPED_HEIGHT);
+    if (!fits(extent, widest, highest, SIZE_MAX))
+        return refuse(call, cudaErrorInvalidValue,
+                      "the extent is %zu x %zu, but a mipmapped array's limit is %zu x %zu", extent.width,
+                      extent.height, widest, highest);
     bool depth_shrinks = !(flags & (cudaArrayLayered | cudaArrayCubemap));
     Mipmap made = {0};
     for (bool smallest = false; !smallest; made.level_count++) {

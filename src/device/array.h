@@ -1,20 +1,8 @@
 /* CUDA arrays: opaque to programs, rows of elements to heddle. */
 #pragma once
 
+#include "device/element.h"
 #include "device/handle.h"
-
-#include <cuda.h>
-
-/* An element, as both APIs can describe it. */
-typedef struct {
-    CUarray_format format;
-    unsigned channels;
-    unsigned size; /* of all channels, in bytes */
-} ElementFormat;
-
-cudaError_t element_from_driver(Call call, CUarray_format format, unsigned channels, ElementFormat *element);
-cudaError_t element_from_runtime(Call call, const struct cudaChannelFormatDesc *desc, ElementFormat *element);
-struct cudaChannelFormatDesc element_to_runtime(ElementFormat element);
 
 /* Element (x, y, z) is at bytes + z * slice_pitch + y * pitch + x * element.size. Layers and cube faces count as z. */
 typedef struct {
@@ -38,6 +26,8 @@ typedef struct {
 
 /* These take the handles of either API. */
 cudaError_t array_resolve(Call call, const void *handle, Array **array);
+/* The same, for a call that only asks about it, and so has yet to look at its context. */
+cudaError_t array_query(Call call, const void *handle, Array **array);
 cudaError_t mipmap_resolve(Call call, const void *handle, Mipmap **mipmap);
 
 cudaError_t array_create(Call call, ElementFormat element, struct cudaExtent extent, unsigned flags, Array **array);

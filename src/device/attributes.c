@@ -20,8 +20,9 @@ int device_attribute(int device, CUdevice_attribute attribute) {
 }
 
 cudaError_t device_attribute_query(Call call, int device, unsigned attribute, int *value) {
-    TRY(device_check(call, device));
+    TRY(device_ready(call));
     TRY(NEED(call, value));
+    TRY(device_check(call, device));
     if (!attribute || attribute >= CU_DEVICE_ATTRIBUTE_MAX)
         return refuse_blamelessly(call, cudaErrorInvalidValue, "CUDA 13.0 has no device attribute %u", attribute);
     *value = device_attribute(device, (CUdevice_attribute)attribute);

@@ -2,21 +2,12 @@
 #include "device/batch.h"
 
 #include "device/array.h"
-#include "device/capture.h"
 
 typedef struct {
     Stream *stream;
     WorkList copies;
     bool reads_now; /* some source may be reused as soon as the call returns */
 } Batch;
-
-static cudaError_t begin(Call call, cudaStream_t handle, size_t count, Batch *batch) {
-    TRY(stream_resolve(call, handle, &batch->stream));
-    if (handle == cudaStreamLegacy || (!handle && !call.per_thread))
-        return refuse(call, cudaErrorInvalidValue, "a batch cannot go on the legacy default stream");
-    if (!count) return refuse(call, cudaErrorInvalidValue, "the batch is empty");
-    return capture_forbid(call, batch->stream);
-}
 
 static bool is_pageable(TransferSide side) {
     Allocation found;
@@ -28,7 +19,8 @@ static cudaError_t add(Call call, Batch *batch, Transfer transfer, enum cudaMemc
     if (order < cudaMemcpySrcAccessOrderStream || order > cudaMemcpySrcAccessOrderAny)
         return refuse(call, cudaErrorInvalidValue, "copy %zu has no valid `srcAccessOrder`", batch->copies.count);
     transfer.kind = cudaMemcpyDefault;
-    TRY(transfer_work_create(call, &transfer, &work));
+    transfer.in_batch = true;
+    TRY(transfer_work_create(call, &transfer, TRANSFER_ASYNC, &work));
     VEC_PUSH(NULL, batch->copies, work);
     batch->reads_now |=
         order == cudaMemcpySrcAccessOrderDuringApiCall || is_pageable(transfer.src) || is_pageable(transfer.dst);
@@ -63,7 +55,7 @@ static cudaError_t add_linear(Call call, Batch *batch, const LinearBatch *given)
 
 cudaError_t batch_submit(Call call, const LinearBatch *batch, cudaStream_t stream) {
     Batch made = {0};
-    TRY(begin(call, stream, batch->count, &made));
+    TRY(stream_resolve_for_batch(call, stream, batch->count, &made.stream));
     return finish(&made, add_linear(call, &made, batch));
 }
 
@@ -107,7 +99,7 @@ static cudaError_t add_3d(Call call, Batch *batch, const struct cudaMemcpy3DBatc
 cudaError_t batch_3d_submit(Call call, const struct cudaMemcpy3DBatchOp *ops, size_t count, unsigned long long flags,
                             cudaStream_t stream) {
     Batch batch = {0};
-    TRY(begin(call, stream, count, &batch));
+    TRY(stream_resolve_for_batch(call, stream, count, &batch.stream));
     TRY(NEED(call, ops));
     TRY(check_no_flags(call, flags));
     cudaError_t error = cudaSuccess;

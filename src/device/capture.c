@@ -74,6 +74,12 @@ cudaError_t capture_forbid(Call call, const Stream *stream) {
     RETURN_HOLDING(&streams_lock, capture_check_absent(call, stream));
 }
 
+void capture_spoil(const Stream *stream) {
+    pthread_mutex_lock(&streams_lock);
+    if (stream->capture) stream->capture->spoilt = true;
+    pthread_mutex_unlock(&streams_lock);
+}
+
 cudaError_t capture_check_mode(Call call) {
     if (thread_mode == cudaStreamCaptureModeRelaxed) return cudaSuccess;
     for (Capture *capture = LIST_FIRST(&captures); capture; capture = LIST_NEXT(capture, link)) {
@@ -247,6 +253,8 @@ cudaError_t capture_add(Call call, Stream *stream, NodeSpec spec) {
         return error;
     }
     Node *node = graph_append(stream->capture->graph, spec, node_span(&stream->frontier));
+    if (spec.type == cudaGraphNodeTypeKernel && stream->info.priority)
+        node_attributes(node)[cudaLaunchAttributePriority].priority = stream->info.priority;
     stream->frontier.count = 0;
     VEC_PUSH(NULL, stream->frontier, node);
     return cudaSuccess;
@@ -287,9 +295,10 @@ cudaError_t capture_follow(Call call, Stream *stream, const CaptureMark *mark, b
     return cudaSuccess;
 }
 
-cudaError_t capture_refuse_query(Call call, const CaptureMark *mark) {
+cudaError_t capture_refuse_query(Call call, const CaptureMark *mark, bool spoils) {
     Capture *capture = capture_with_id(mark->capture);
     if (!capture) return refuse_stale(call);
-    return spoil(call, capture, cudaErrorCapturedEvent,
-                 "the event was recorded in a stream that is capturing, so it stands for no real work");
+    capture->spoilt |= spoils;
+    return refuse(call, cudaErrorCapturedEvent,
+                  "the event was recorded in a stream that is capturing, so it stands for no real work");
 }

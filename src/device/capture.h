@@ -24,5 +24,7 @@ cudaError_t capture_exchange_mode(Call call, enum cudaStreamCaptureMode *mode);
 bool stream_is_capturing(const Stream *stream);
 /* For what cannot be captured: refuses, and spoils the capture, if there is one. */
 cudaError_t capture_forbid(Call call, const Stream *stream);
+/* For a launch that failed, and that the graph would therefore lack. */
+void capture_spoil(const Stream *stream);
 /* For a call such as cudaMalloc, whose effect a replay would miss: refuses it if the capture modes say so. */
 cudaError_t capture_check_unsafe(Call call);

@@ -2,21 +2,12 @@
 #include "device/context.h"
 
 #include "base/vec.h"
+#include "device/limits.h"
 #include "device/stream.h"
 #include "memory/memory.h"
 
 #include <pthread.h>
 #include <stdlib.h>
-#include <string.h>
-
-static const size_t default_limits[LIMIT_COUNT] = {
-    [cudaLimitStackSize] = 1024,
-    [cudaLimitPrintfFifoSize] = 1 << 20,
-    [cudaLimitMallocHeapSize] = 8 << 20,
-    [cudaLimitDevRuntimeSyncDepth] = 2,
-    [cudaLimitDevRuntimePendingLaunchCount] = 2048,
-    [cudaLimitMaxL2FetchGranularity] = 64,
-};
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static Context primaries[MAX_DEVICES];
@@ -48,7 +39,7 @@ static void activate_locked(Context *context) {
     if (context->active) return;
     context->id = ++last_id;
     context->unavailable = failed_devices >> context->device & 1;
-    memcpy(context->limits, default_limits, sizeof default_limits);
+    limits_reset(context);
     streams_open(context);
     context->active = true;
 }
@@ -171,6 +162,8 @@ cudaError_t context_current(Call call, Context **context) {
             "a kernel has failed on this device, and a reset does not bring it back; only a new process can use it");
     return top->sticky;
 }
+
+cudaError_t context_ready(Call call) { return context_current(call, &(Context *){NULL}); }
 
 void context_poison(Context *context, cudaError_t error) {
     cudaError_t none = cudaSuccess;

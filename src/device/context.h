@@ -17,7 +17,8 @@ typedef struct CUctx_st {
     atomic_bool active, used_by_runtime;
     uint64_t id;                /* new each time it becomes active */
     _Atomic cudaError_t sticky; /* the error of a failed kernel, which every later call returns */
-    unsigned flags, retained;
+    unsigned flags;
+    unsigned retained;          /* by cuDevicePrimaryCtxRetain or, if it is not primary, by cuCtxAttach */
     size_t limits[LIMIT_COUNT]; /* by cudaLimit */
     enum cudaFuncCache cache_config;
     uint32_t peers;          /* a bit for each device whose memory it has been given access to */
@@ -33,6 +34,9 @@ int device_count(void);
 cudaError_t device_check(Call call, int device);
 /* cuInit. */
 cudaError_t device_start(Call call);
+bool device_has_started(void);
+/* For a device that has only placed variables. It counts as unstarted again, so the program may still fork. */
+void device_stand_by(void);
 /* Whether the process is ending, so that the program's own callbacks must no longer be called. */
 bool device_is_draining(void);
 /* Marks the calling thread as inside a host function, where CUDA may not be called, or as outside again. */
@@ -40,6 +44,8 @@ void device_enter_callback(bool inside);
 
 /* The context that a call works in. Fails with its sticky error, if it has one. */
 cudaError_t context_current(Call call, Context **context);
+/* The same, for a call that needs a working context but does nothing with it. */
+cudaError_t context_ready(Call call);
 /* Gives the current context access to another device's memory, or takes it away. */
 cudaError_t context_set_peer(Call call, int peer, bool enabled);
 /* A bit for each device whose memory its kernels may not use. */

@@ -8,7 +8,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-typedef enum { DEVICE_UNSTARTED, DEVICE_RUNNING, DEVICE_ABSENT, DEVICE_FORKED } DeviceState;
+typedef enum { DEVICE_UNSTARTED, DEVICE_STANDING_BY, DEVICE_RUNNING, DEVICE_ABSENT, DEVICE_FORKED } DeviceState;
 
 static _Atomic DeviceState state;
 static atomic_bool draining;
@@ -30,7 +30,9 @@ static int count_visible(void) {
     return visible;
 }
 
-static void after_fork(void) { state = DEVICE_FORKED; }
+static void after_fork(void) {
+    if (state == DEVICE_RUNNING) state = DEVICE_FORKED;
+}
 
 /* Work that nobody waited for may still have mistakes to show, but a kernel that never ends must not hold the exit. */
 static void drain(void) {
@@ -59,7 +61,9 @@ static void start(void) {
 static cudaError_t usable(Call call) {
     switch (state) {
     case DEVICE_RUNNING: break;
-    case DEVICE_UNSTARTED: return refuse_blamelessly(call, cudaErrorInitializationError, "cuInit has not been called");
+    case DEVICE_UNSTARTED:
+    case DEVICE_STANDING_BY:
+        return refuse_blamelessly(call, cudaErrorInitializationError, "cuInit has not been called");
     case DEVICE_ABSENT:
         return refuse_blamelessly(call, cudaErrorNoDevice, "CUDA_VISIBLE_DEVICES names none of heddle's %u devices",
                                   settings()->devices);
@@ -75,11 +79,18 @@ static cudaError_t usable(Call call) {
 cudaError_t device_start(Call call) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, start);
+    if (state == DEVICE_STANDING_BY) state = DEVICE_RUNNING;
     return usable(call);
 }
 
 cudaError_t device_ready(Call call) {
-    return state == DEVICE_UNSTARTED && !call.driver ? device_start(call) : usable(call);
+    return state < DEVICE_RUNNING && !call.driver ? device_start(call) : usable(call);
+}
+
+bool device_has_started(void) { return state >= DEVICE_RUNNING; }
+
+void device_stand_by(void) {
+    if (state == DEVICE_RUNNING) state = DEVICE_STANDING_BY;
 }
 
 int device_count(void) { return count; }

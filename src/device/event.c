@@ -89,6 +89,9 @@ cudaError_t event_record(Call call, cudaEvent_t event, cudaStream_t handle, unsi
     if (event->handle.context != stream_context(stream))
         return refuse(call, cudaErrorInvalidResourceHandle,
                       "the event and the stream belong to different devices or contexts");
+    if (event->shared && stream->capture && !flags)
+        return refuse(call, cudaErrorStreamCaptureUnsupported,
+                      "an interprocess event can be captured only with cudaEventRecordExternal");
     if (event->shared && !stream->capture) TRY(stream_submit(stream, shared_event_signal(call, event->shared)));
     RETURN_HOLDING(&streams_lock, record_locked(call, event, stream, flags));
 }
@@ -128,10 +131,24 @@ cudaError_t event_await(Call call, cudaEvent_t event, cudaStream_t handle, unsig
     return stream_submit(stream, shared_event_wait_work(call, event->shared));
 }
 
+static cudaError_t await_context_locked(Call call, const Event *event, Context *context) {
+    TRY(capture_check_context(call, context));
+    if (event->captured.capture) return capture_refuse_query(call, &event->captured, true);
+    streams_follow(context, &event->mark);
+    return cudaSuccess;
+}
+
+cudaError_t event_await_context(Call call, cudaEvent_t event, Context *context) {
+    TRY(event_check(call, event));
+    if (event->shared) return refuse_unsupported(call, "only a stream can wait for an interprocess event");
+    RETURN_HOLDING(&streams_lock, await_context_locked(call, event, context));
+}
+
 /* A reference to the job of its last record, or NULL if it has had none. */
-static cudaError_t latest_job(Call call, const Event *event, Job **job) {
+static cudaError_t latest_job(Call call, const Event *event, bool spoils_capture, Job **job) {
     pthread_mutex_lock(&streams_lock);
-    cudaError_t error = event->captured.capture ? capture_refuse_query(call, &event->captured) : cudaSuccess;
+    cudaError_t error =
+        event->captured.capture ? capture_refuse_query(call, &event->captured, spoils_capture) : cudaSuccess;
     *job = error ? NULL : job_retain(event->mark.job);
     pthread_mutex_unlock(&streams_lock);
     return error;
@@ -140,7 +157,7 @@ static cudaError_t latest_job(Call call, const Event *event, Job **job) {
 static cudaError_t ask_from_host(Call call, Event *event, Job **job) {
     TRY(event_check(call, event));
     if (!event->captured.capture) TRY(capture_check_unsafe(call));
-    return latest_job(call, event, job);
+    return latest_job(call, event, true, job);
 }
 
 /* Releases the job, and lets the watcher know if the host has seen it done. */
@@ -181,7 +198,7 @@ static cudaError_t time_of(Call call, Event *event, const char *which, uint64_t 
     if (event->flags & cudaEventDisableTiming)
         return refuse(call, cudaErrorInvalidResourceHandle, "the %s event was created with cudaEventDisableTiming",
                       which);
-    TRY(latest_job(call, event, &job));
+    TRY(latest_job(call, event, false, &job));
     if (!job) return refuse(call, cudaErrorInvalidResourceHandle, "the %s event has never been recorded", which);
     *ns = job_is_done(job) ? job_time_ns(job) : 0;
     observe(event, job);

@@ -13,6 +13,8 @@ cudaError_t event_record(Call call, cudaEvent_t event, cudaStream_t handle, unsi
 cudaError_t event_await(Call call, cudaEvent_t event, cudaStream_t handle, unsigned flags);
 /* Records all of a context's work so far. */
 cudaError_t event_record_context(Call call, cudaEvent_t event, Context *context);
+/* Makes all of a context's later work wait. */
+cudaError_t event_await_context(Call call, cudaEvent_t event, Context *context);
 
 cudaError_t event_query(Call call, cudaEvent_t event);
 cudaError_t event_synchronize(Call call, cudaEvent_t event);

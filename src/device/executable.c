@@ -4,7 +4,7 @@
 #include "device/capture.h"
 #include "device/conditional.h"
 #include "device/graph_launch.h"
-#include "device/ordered_memory.h"
+#include "device/graph_memory.h"
 
 #include <stdlib.h>
 
@@ -39,22 +39,36 @@ static cudaError_t check_bodies(Call call, const Graph *graph) {
     return cudaSuccess;
 }
 
-static cudaError_t sorted_clone(Call call, const Graph *graph, Graph **clone) {
-    TRY(check_bodies(call, graph));
-    *clone = graph_clone(graph);
-    if (graph_sort(*clone)) return cudaSuccess;
-    graph_free(*clone);
-    return refuse(call, cudaErrorInvalidValue, "the graph's dependencies form a cycle");
+/* Its memory has one address, and its conditions one value. */
+static cudaError_t check_sole(Call call, const Graph *graph) {
+    const Executable *earlier = graph->executable;
+    if (!handle_is_live(&executable_type, earlier) || earlier->graph->original != graph->id ||
+        graph_is_cloneable(graph))
+        return cudaSuccess;
+    return refuse(call, cudaErrorNotSupported,
+                  "a graph with allocation, free or conditional nodes can have one executable at a time");
 }
 
-cudaError_t executable_create(Call call, Graph *graph, unsigned long long flags, Executable **executable) {
-    Graph *clone;
+cudaError_t executable_create(Call call, Graph *graph, cudaGraphInstantiateParams *params, Executable **executable) {
+    unsigned long long flags = params->flags;
+    params->errNode_out = NULL;
+    params->result_out = cudaGraphInstantiateError;
+    TRY(context_ready(call));
     TRY(graph_check(call, graph));
     TRY(NEED(call, executable));
+    TRY(capture_check_unsafe(call));
     if (flags >= 2ULL * cudaGraphInstantiateFlagUseNodePriority)
         return refuse(call, cudaErrorInvalidValue, "%#llx is not a set of instantiation flags", flags);
-    TRY(sorted_clone(call, graph, &clone));
-    *executable = must_alloc(sizeof **executable);
+    TRY(check_sole(call, graph));
+    TRY(check_bodies(call, graph));
+    Graph *clone = graph_clone(graph);
+    if (!graph_sort(clone)) {
+        graph_free(clone);
+        params->result_out = cudaGraphInstantiateInvalidStructure;
+        return refuse(call, cudaErrorInvalidValue, "the graph's dependencies form a cycle");
+    }
+    params->result_out = cudaGraphInstantiateSuccess;
+    *executable = graph->executable = must_alloc(sizeof **executable);
     **executable =
         (Executable){.graph = clone,
                      .flags = flags & (cudaGraphInstantiateFlagAutoFreeOnLaunch | cudaGraphInstantiateFlagDeviceLaunch),
@@ -65,6 +79,7 @@ cudaError_t executable_create(Call call, Graph *graph, unsigned long long flags,
 
 cudaError_t executable_destroy(Call call, Executable *executable) {
     TRY(executable_check(call, executable));
+    TRY(capture_check_unsafe(call));
     handle_close(&executable->handle);
     return cudaSuccess;
 }
@@ -73,19 +88,9 @@ unsigned long long executable_flags(const Executable *executable) { return execu
 
 /* Launching */
 
-static cudaError_t check_allocations_free(Call call, const Executable *executable) {
-    if (executable->flags & cudaGraphInstantiateFlagAutoFreeOnLaunch) return cudaSuccess;
-    VEC_FOR_EACH(node, executable->graph->nodes)
-        if ((*node)->spec.type == cudaGraphNodeTypeMemAlloc && allocation_node_is_outstanding((*node)->spec.work))
-            return refuse(call, cudaErrorInvalidValue,
-                          "what its last launch allocated has not been freed; free it, or instantiate with "
-                          "cudaGraphInstantiateFlagAutoFreeOnLaunch");
-    return cudaSuccess;
-}
-
 static cudaError_t launch(Call call, Executable *executable, Stream *stream) {
     TRY(capture_forbid(call, stream));
-    TRY(check_allocations_free(call, executable));
+    TRY(graph_memory_check(call, executable->graph, executable->flags & cudaGraphInstantiateFlagAutoFreeOnLaunch));
     return graph_launch(call, executable->graph, stream, &executable->state);
 }
 
@@ -118,9 +123,13 @@ typedef cudaGraphExecUpdateResultInfo Difference;
 
 static Difference compare_graphs(const Graph *old, const Graph *new);
 
+static bool can_adopt(const NodeSpec *old, const NodeSpec *new) {
+    return !old->work || !old->work->type->can_become || old->work->type->can_become(old->work, new->work);
+}
+
 static Difference compare_specs(const NodeSpec *old, const NodeSpec *new) {
     if (old->type != new->type) return (Difference){.result = cudaGraphExecUpdateErrorNodeTypeChanged};
-    if (old->graphs.count != new->graphs.count || old->conditional != new->conditional)
+    if (old->graphs.count != new->graphs.count || old->conditional != new->conditional || !can_adopt(old, new))
         return (Difference){.result = cudaGraphExecUpdateErrorParametersChanged};
     Difference difference = {0};
     for (size_t i = 0; !difference.result && i < old->graphs.count; i++)
@@ -169,8 +178,9 @@ cudaError_t executable_replace(Call call, Node *node, NodeSpec spec) {
     bool differs = compare_specs(&node->spec, &spec).result;
     if (!differs) adopt_spec(&node->spec, &spec);
     node_spec_release(&spec);
-    return differs ? refuse(call, cudaErrorInvalidValue, "the new child graph has another shape than the old one")
-                   : cudaSuccess;
+    if (!differs) return cudaSuccess;
+    return refuse(call, cudaErrorInvalidValue, "in an executable graph, %s",
+                  node->spec.work ? node->spec.work->type->update_rule : "a child graph keeps its shape");
 }
 
 cudaError_t executable_update(Call call, Executable *executable, Graph *graph, cudaGraphExecUpdateResultInfo *result) {

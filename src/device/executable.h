@@ -5,7 +5,8 @@
 
 typedef struct CUgraphExec_st Executable;
 
-cudaError_t executable_create(Call call, Graph *graph, unsigned long long flags, Executable **executable);
+/* Reads the flags of `params`, and fills in its results. */
+cudaError_t executable_create(Call call, Graph *graph, cudaGraphInstantiateParams *params, Executable **executable);
 cudaError_t executable_destroy(Call call, Executable *executable);
 cudaError_t executable_check(Call call, const Executable *executable);
 unsigned long long executable_flags(const Executable *executable);

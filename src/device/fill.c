@@ -11,7 +11,7 @@ typedef struct {
     Work work;
     Fill fill;
     unsigned dimensions;
-    bool on_host;
+    bool synchronous; /* a blocking call waits for it */
 } FillWork;
 
 PRINTF_LIKE(2, 3) static cudaError_t reject(const FillWork *item, const char *format, ...) {
@@ -20,13 +20,13 @@ PRINTF_LIKE(2, 3) static cudaError_t reject(const FillWork *item, const char *fo
     return cudaErrorInvalidValue;
 }
 
-static cudaError_t validate(FillWork *item) {
+static cudaError_t validate(FillWork *item, TransferMode mode) {
     const Layout *dst = &item->fill.dst;
     Extent extent = item->fill.extent;
     unsigned unit = item->fill.element_size;
     if (!dst->address) return reject(item, "the destination is a null pointer");
     LayoutFault fault = layout_validate(dst, extent);
-    if (fault == LAYOUT_PITCH_TOO_SMALL)
+    if (fault == LAYOUT_PITCH_TOO_SMALL || (extent.depth > 1 && dst->pitch < extent.width))
         return reject(item, "the pitch is %zu, but rows are %zu bytes", dst->pitch, extent.width);
     if (fault == LAYOUT_SLICE_PITCH_TOO_SMALL)
         return reject(item, "slices are %zu bytes apart, which is less than each needs", dst->slice_pitch);
@@ -34,7 +34,7 @@ static cudaError_t validate(FillWork *item) {
         return refuse(item->work.call, cudaErrorInvalidValue,
                       "the pointer and the pitch must be multiples of the element's %u bytes", unit);
     Allocation found;
-    if (!memory_find(dst->address, &found))
+    if (!allocation_for_transfer(dst->address, mode, &found))
         return reject(item, "the destination is not live device, managed or pinned memory");
     uint64_t span = layout_span(dst, extent), room = found.start + found.size - dst->address;
     if (span > room)
@@ -42,7 +42,7 @@ static cudaError_t validate(FillWork *item) {
                       room);
     if (found.read_only && found.kind != MEMORY_VARIABLE)
         return refuse(item->work.call, cudaErrorInvalidValue, "the destination is read-only to the device");
-    item->on_host = memory_host_can_use(found.kind);
+    item->synchronous = found.synchronous || memory_host_can_use(found.kind);
     return cudaSuccess;
 }
 
@@ -60,12 +60,23 @@ static cudaError_t run(const Work *work, const Execution *execution) {
     return cudaSuccess;
 }
 
-static cudaError_t make(Call call, const Fill *fill, unsigned dimensions, Work **work) {
-    static const WorkType type = {.node_type = cudaGraphNodeTypeMemset, .run = run, .submitted = submitted};
+static bool can_become(const Work *work, const Work *other) {
+    const Fill *a = &((const FillWork *)work)->fill, *b = &((const FillWork *)other)->fill;
+    if (a->extent.height != b->extent.height) return false;
+    return a->extent.height == 1 ||
+           (a->extent.width == b->extent.width && a->dst.pitch == b->dst.pitch && a->element_size == b->element_size);
+}
+
+static cudaError_t make(Call call, const Fill *fill, unsigned dimensions, TransferMode mode, Work **work) {
+    static const WorkType type = {.node_type = cudaGraphNodeTypeMemset,
+                                  .run = run,
+                                  .submitted = submitted,
+                                  .can_become = can_become,
+                                  .update_rule = "a fill keeps its height and, if that is over 1, its width and pitch"};
     FillWork *item = work_new(&type, sizeof *item, call);
     item->fill = *fill;
     item->dimensions = dimensions;
-    cudaError_t error = validate(item);
+    cudaError_t error = validate(item, mode);
     if (error)
         work_release(&item->work);
     else
@@ -73,15 +84,30 @@ static cudaError_t make(Call call, const Fill *fill, unsigned dimensions, Work *
     return error;
 }
 
+/* A node has no depth, so slices become rows if they lie end to end, and otherwise nodes of their own. */
+static cudaError_t record(Call call, Fill fill, unsigned dimensions, Stream *stream) {
+    Work *work;
+    TRY(make(call, &fill, dimensions, TRANSFER_RECORDED, &work));
+    if (fill.extent.depth == 1) return stream_submit(stream, work);
+    work_release(work);
+    bool packed = fill.dst.slice_pitch == fill.dst.pitch * fill.extent.height;
+    size_t parts = packed ? 1 : fill.extent.depth;
+    fill.extent = (Extent){fill.extent.width, fill.extent.height * (fill.extent.depth / parts), 1};
+    for (size_t i = 0; i < parts; i++, fill.dst.address += fill.dst.slice_pitch) TRY(record(call, fill, 2, stream));
+    return cudaSuccess;
+}
+
 static cudaError_t submit(Call call, const Fill *fill, unsigned dimensions, cudaStream_t handle, TransferMode mode) {
     Stream *stream;
     Work *work;
+    if (extent_is_empty(fill->extent)) return device_ready(call);
     TRY(stream_resolve(call, handle, &stream));
-    if (extent_is_empty(fill->extent)) return cudaSuccess;
-    if (mode == TRANSFER_BLOCKING && stream_is_capturing(stream)) return capture_forbid(call, stream);
-    TRY(make(call, fill, dimensions, &work));
-    bool waits = mode == TRANSFER_BLOCKING && ((FillWork *)work)->on_host;
-    return waits ? stream_run(stream, work, WAIT_PROMISED) : stream_submit(stream, work);
+    if (stream_is_capturing(stream))
+        return mode == TRANSFER_BLOCKING ? capture_forbid(call, stream) : record(call, *fill, dimensions, stream);
+    TRY(make(call, fill, dimensions, mode, &work));
+    bool synchronous = ((FillWork *)work)->synchronous || stream_context(stream)->flags & cudaDeviceSyncMemops;
+    return mode == TRANSFER_BLOCKING && synchronous ? stream_run(stream, work, WAIT_PROMISED)
+                                                    : stream_submit(stream, work);
 }
 
 static Fill fill_of(const struct cudaMemsetParams *params) {
@@ -119,7 +145,7 @@ cudaError_t fill_work_create(Call call, const struct cudaMemsetParams *params, W
     Fill fill = fill_of(params);
     if (extent_is_empty(fill.extent))
         return refuse(call, cudaErrorInvalidValue, "a memset node's width and height must not be 0");
-    return make(call, &fill, params->height > 1 ? 2 : 1, work);
+    return make(call, &fill, params->height > 1 ? 2 : 1, TRANSFER_RECORDED, work);
 }
 
 struct cudaMemsetParams fill_work_params(const Work *work) {

@@ -1,3 +1,4 @@
+/* Attributes come from the PTX and the limits of the device; occupancy counts threads and shared memory alone. */
 #include "device/function.h"
 
 #include "device/attributes.h"
@@ -30,7 +31,7 @@ cudaError_t function_demands(Call call, const Function *function, Demands *deman
 cudaError_t function_named_by(Call call, const void *entry, Function **function) {
     if (handle_is_live(&function_type, entry)) {
         *function = (Function *)entry;
-        return cudaSuccess;
+        return (*function)->instance->context->sticky;
     }
     Context *context;
     TRY(context_current(call, &context));
@@ -126,6 +127,7 @@ cudaError_t function_tune(Call call, const void *entry, CUfunction_attribute att
 cudaError_t function_take_hint(Call call, const void *entry, unsigned hint, unsigned last) {
     LibraryKernel *kernel;
     TRY(kernel_resolve(call, entry, &kernel));
+    if (!call.driver) TRY(context_ready(call));
     return hint <= last ? cudaSuccess : refuse(call, cudaErrorInvalidValue, "%u is not a valid configuration", hint);
 }
 
@@ -163,6 +165,7 @@ unsigned resident_blocks(const Demands *demands, uint64_t threads, uint64_t dyna
 cudaError_t occupancy_blocks(Call call, const void *entry, int threads, size_t dynamic_shared, unsigned flags,
                              int *blocks) {
     Demands demands;
+    TRY(context_ready(call));
     TRY(demands_named_by(call, entry, &demands));
     TRY(NEED(call, blocks));
     if (threads <= 0) return refuse(call, cudaErrorInvalidValue, "the block size is %d", threads);
@@ -182,5 +185,26 @@ cudaError_t occupancy_dynamic_shared(Call call, const void *entry, int blocks, i
     uint64_t share =
         DEVICE_LIMIT(MAX_SHARED_MEMORY_PER_MULTIPROCESSOR) / (unsigned)blocks / SHARED_GRANULE * SHARED_GRANULE;
     *dynamic_shared = MIN(share - fixed_shared(&demands), demands.max_dynamic_shared);
+    return cudaSuccess;
+}
+
+cudaError_t occupancy_best_block(Call call, BlockSearch search, int *minGridSize, int *blockSize) {
+    Demands demands;
+    TRY(demands_named_by(call, search.entry, &demands));
+    TRY(NEED(call, minGridSize));
+    TRY(NEED(call, blockSize));
+    if (search.limit < 0) return refuse(call, cudaErrorInvalidValue, "the limit on the block size is %d", search.limit);
+    int largest = search.limit ? MIN(search.limit, (int)demands.max_threads) : (int)demands.max_threads;
+    int best_blocks = 0, best_threads = 0;
+    for (int threads = largest; threads > 0; threads = (threads - 1) / WARP_LANES * WARP_LANES) {
+        int blocks;
+        size_t shared = search.shared_for ? search.shared_for(threads) : search.dynamic_shared;
+        TRY(occupancy_blocks(call, search.entry, threads, shared, search.flags, &blocks));
+        if (blocks * threads <= best_blocks * best_threads) continue;
+        best_blocks = blocks;
+        best_threads = threads;
+    }
+    *minGridSize = best_blocks * (int)DEVICE_LIMIT(MULTIPROCESSOR_COUNT);
+    *blockSize = best_threads;
     return cudaSuccess;
 }

@@ -1,7 +1,6 @@
 /* Building, copying and ordering graphs. */
 #include "device/graph.h"
 
-#include <cuda.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -45,7 +44,9 @@ static const HandleType graph_type = {"graph", destroy_graph, cudaErrorInvalidVa
 static const HandleType node_type = {"graph node", destroy_node, cudaErrorInvalidValue};
 
 Graph *graph_new(void) {
+    static _Atomic uint64_t last_id;
     Graph *graph = must_alloc(sizeof *graph);
+    graph->id = ++last_id;
     handle_open(&graph->handle, &graph_type, NULL);
     return graph;
 }
@@ -69,18 +70,20 @@ const char *node_type_name(enum cudaGraphNodeType type) {
         [cudaGraphNodeTypeGraph] = "child graph",       [cudaGraphNodeTypeEmpty] = "empty",
         [cudaGraphNodeTypeWaitEvent] = "event wait",    [cudaGraphNodeTypeEventRecord] = "event record",
         [cudaGraphNodeTypeMemAlloc] = "allocation",     [cudaGraphNodeTypeMemFree] = "free",
-        [cudaGraphNodeTypeConditional] = "conditional",
+        [cudaGraphNodeTypeConditional] = "conditional", [CU_GRAPH_NODE_TYPE_BATCH_MEM_OP] = "memory operations",
     };
     return type < COUNT_OF(names) && names[type] ? names[type] : "other";
 }
 
-cudaError_t graph_check_cloneable(Call call, const Graph *graph) {
+bool graph_is_cloneable(const Graph *graph) {
     VEC_FOR_EACH(node, graph->nodes)
-        if ((*node)->spec.type >= cudaGraphNodeTypeMemAlloc &&
-            (*node)->spec.type != (enum cudaGraphNodeType)CU_GRAPH_NODE_TYPE_BATCH_MEM_OP)
-            return refuse(call, cudaErrorNotSupported, "a graph with %s nodes cannot be copied",
-                          node_type_name((*node)->spec.type));
-    return cudaSuccess;
+        if (node_type_is_fixed((*node)->spec.type)) return false;
+    return true;
+}
+
+cudaError_t graph_check_cloneable(Call call, const Graph *graph) {
+    if (graph_is_cloneable(graph)) return cudaSuccess;
+    return refuse(call, cudaErrorNotSupported, "a graph with allocation, free or conditional nodes cannot be copied");
 }
 
 cudaError_t graph_check_prunable(Call call, const Graph *graph) {
@@ -145,6 +148,11 @@ Node *graph_append(Graph *graph, NodeSpec spec, NodeSpan dependencies) {
     return node;
 }
 
+cudaLaunchAttributeValue *node_attributes(Node *node) {
+    if (!node->attributes) node->attributes = must_alloc(NODE_ATTRIBUTE_COUNT * sizeof *node->attributes);
+    return node->attributes;
+}
+
 void node_free(Node *node) {
     while (node->dependencies.count) unlink_nodes(VEC_LAST(node->dependencies), node);
     while (node->dependents.count) unlink_nodes(node, VEC_LAST(node->dependents));
@@ -161,12 +169,13 @@ static NodeSpec clone_spec(const NodeSpec *spec) {
 
 Graph *graph_clone(const Graph *graph) {
     Graph *clone = graph_new();
+    clone->original = graph->id;
     work_list_append(&clone->held, &graph->held);
     VEC_FOR_EACH(node, graph->nodes) {
         Node *copy = graph_append(clone, clone_spec(&(*node)->spec), (NodeSpan){0});
         copy->original = (*node)->id;
-        size_t size = NODE_ATTRIBUTE_COUNT * sizeof *copy->attributes;
-        if ((*node)->attributes) copy->attributes = memcpy(must_alloc(size), (*node)->attributes, size);
+        if ((*node)->attributes)
+            memcpy(node_attributes(copy), (*node)->attributes, NODE_ATTRIBUTE_COUNT * sizeof *copy->attributes);
     }
     VEC_FOR_EACH(node, graph->nodes)
         VEC_FOR_EACH(dependency, (*node)->dependencies)
@@ -210,8 +219,10 @@ static cudaError_t check_edges(Call call, const Graph *graph, Node *const *from,
 
 cudaError_t graph_connect(Call call, Graph *graph, Node *const *from, Node *const *to, size_t count) {
     TRY(check_edges(call, graph, from, to, count, false));
-    for (size_t i = 0; i < count; i++)
-        if (!has_edge(from[i], to[i])) link_nodes(from[i], to[i]);
+    for (size_t i = 0; i < count; i++) {
+        if (has_edge(from[i], to[i])) return refuse(call, cudaErrorInvalidValue, "edge %zu is in the list twice", i);
+        link_nodes(from[i], to[i]);
+    }
     return cudaSuccess;
 }
 
@@ -223,17 +234,21 @@ cudaError_t graph_disconnect(Call call, Graph *graph, Node *const *from, Node *c
     return cudaSuccess;
 }
 
-void graph_mark_ancestors(const Graph *graph, NodeSpan nodes) {
-    NodeList pending = {0};
-    VEC_FOR_EACH(node, graph->nodes) (*node)->scratch = false;
-    for (size_t i = 0; i < nodes.count; i++) VEC_PUSH(NULL, pending, nodes.items[i]);
-    while (pending.count) {
-        Node *node = VEC_POP(pending);
-        if (node->scratch) continue;
-        node->scratch = true;
-        VEC_FOR_EACH(dependency, node->dependencies) VEC_PUSH(NULL, pending, *dependency);
+static void add_unvisited(NodeList *list, NodeSpan nodes, uint64_t visit, size_t most) {
+    for (size_t i = 0; i < nodes.count && list->count < most; i++) {
+        if (nodes.items[i]->visit != visit) VEC_PUSH(NULL, *list, nodes.items[i]);
+        nodes.items[i]->visit = visit;
     }
-    free(pending.items);
+}
+
+NodeList node_ancestors(NodeSpan nodes, size_t most) {
+    static _Atomic uint64_t visits;
+    uint64_t visit = ++visits;
+    NodeList found = {0};
+    add_unvisited(&found, nodes, visit, most);
+    for (size_t i = 0; i < found.count; i++)
+        add_unvisited(&found, node_span(&found.items[i]->dependencies), visit, most);
+    return found;
 }
 
 /* Kahn's algorithm: `scratch` counts the dependencies that are not yet in the order. */

@@ -4,6 +4,8 @@
 #include "device/handle.h"
 #include "device/work.h"
 
+#include <cuda.h>
+
 typedef struct CUgraph_st Graph;
 typedef struct CUgraphNode_st Node;
 typedef VEC(Node *) NodeList;
@@ -15,6 +17,14 @@ typedef struct {
 
 static inline NodeSpan node_span(const NodeList *list) { return (NodeSpan){list->items, list->count}; }
 bool node_list_has(const NodeList *list, const Node *node);
+
+/* The runtime has no name for it. */
+#define NODE_TYPE_WORD_OPERATIONS ((enum cudaGraphNodeType)CU_GRAPH_NODE_TYPE_BATCH_MEM_OP)
+
+/* Whether nodes of the type can be neither copied nor changed. */
+static inline bool node_type_is_fixed(enum cudaGraphNodeType type) {
+    return type >= cudaGraphNodeTypeMemAlloc && type != NODE_TYPE_WORD_OPERATIONS;
+}
 
 /* What a node does. It owns its work and its graphs. */
 typedef struct {
@@ -34,14 +44,17 @@ struct CUgraphNode_st {
     NodeSpec spec;
     NodeList dependencies, dependents;
     bool disabled;
-    cudaLaunchAttributeValue *attributes; /* of a kernel node, by id; NULL until one is set */
+    cudaLaunchAttributeValue *attributes; /* NULL until they are needed */
     size_t scratch;                       /* for walks over the graph */
+    uint64_t visit;                       /* the latest search that came by */
 };
 
 enum { NODE_ATTRIBUTE_COUNT = cudaLaunchAttributePreferredSharedMemoryCarveout + 1 };
 
 struct CUgraph_st {
     Handle handle;
+    uint64_t id, original; /* of the graph that it is a clone of */
+    void *executable;      /* the latest made from it, which may have been destroyed */
     NodeList nodes;        /* oldest first */
     NodeList order;        /* each after its dependencies, as of the last graph_sort */
     WorkList held;         /* user objects and conditions, which live as long as it or a launch of it does */
@@ -56,6 +69,7 @@ void graph_free(Graph *graph);
 
 cudaError_t graph_check(Call call, const Graph *graph);
 cudaError_t graph_check_cloneable(Call call, const Graph *graph);
+bool graph_is_cloneable(const Graph *graph);
 /* That nodes and edges may be taken out of it. */
 cudaError_t graph_check_prunable(Call call, const Graph *graph);
 cudaError_t node_check(Call call, const Node *node);
@@ -68,6 +82,9 @@ const char *node_type_name(enum cudaGraphNodeType type);
 Node *graph_append(Graph *graph, NodeSpec spec, NodeSpan dependencies);
 void node_replace(Node *node, NodeSpec spec);
 
+/* A kernel node's attributes, by id. They are hints that change nothing here, and are only kept to be given back. */
+cudaLaunchAttributeValue *node_attributes(Node *node);
+
 void node_free(Node *node);
 /* The node of a clone that was made from `original`, or NULL. */
 Node *graph_find_clone(const Graph *clone, const Node *original);
@@ -75,7 +92,7 @@ Node *graph_find_clone(const Graph *clone, const Node *original);
 cudaError_t graph_connect(Call call, Graph *graph, Node *const *from, Node *const *to, size_t count);
 cudaError_t graph_disconnect(Call call, Graph *graph, Node *const *from, Node *const *to, size_t count);
 
-/* Sets `scratch` to whether each node is one of these, or leads to one. */
-void graph_mark_ancestors(const Graph *graph, NodeSpan nodes);
+/* These nodes and those that lead to them, the nearest first, up to `most`. The caller frees the list. */
+NodeList node_ancestors(NodeSpan nodes, size_t most);
 /* Sets `order`, in nested graphs too. False if there is a cycle. */
 bool graph_sort(Graph *graph);

@@ -1,3 +1,4 @@
+/* Instances, functions and bindings are made at need, and freed with the last launch that holds them. */
 #include "device/instance.h"
 
 #include "device/variable.h"

@@ -32,7 +32,7 @@ bool ipc_memory_was_exported(void) { return any_exported; }
 cudaError_t ipc_memory_export(Call call, const void *pointer, bool from_pool, IpcToken *token) {
     Allocation found;
     SharedBytes shared;
-    TRY(device_ready(call));
+    TRY(from_pool ? device_ready(call) : context_ready(call));
     if (!memory_find(address_of(pointer), &found) || found.kind != MEMORY_DEVICE || !found.pool == from_pool)
         return refuse(call, cudaErrorInvalidValue, "%p is not device memory from %s", pointer,
                       from_pool ? "a pool" : "cudaMalloc");

@@ -1,3 +1,4 @@
+/* Each option is a name and a word, through which some results also go back. */
 #include "device/jit_options.h"
 
 #include "device/library.h"

@@ -1,15 +1,17 @@
+/* A launch is checked, and its arguments copied, when it is made. It is bound to compiled code when it runs. */
 #include "device/launch.h"
 
 #include "check/check.h"
 #include "device/attributes.h"
+#include "device/capture.h"
 #include "device/event.h"
+#include "device/launch_attribute.h"
 #include "device/launch_shape.h"
 #include "device/registry.h"
 #include "device/solitude.h"
 #include "memory/memory.h"
 #include "profile/profile.h"
 #include "routines/device_state.h"
-#include "routines/texture.h"
 
 /* The arguments follow it, and then a pointer to each. */
 typedef struct {
@@ -20,7 +22,6 @@ typedef struct {
     Dim3 blocks, threads;
     uint32_t dynamic_shared;
     bool cooperative;
-    uint64_t texture_clock;
     void **args;
     _Alignas(16) char params[];
 } Launch;
@@ -81,7 +82,7 @@ static cudaError_t run_launch(const Work *work, const Execution *execution) {
                          .heap_used = &context->heap_used,
                          .heap_limit = context->limits[cudaLimitMallocHeapSize],
                          .run = ++runs,
-                         .texture_clock = launch->texture_clock};
+                         .texture_clock = execution->texture_clock};
     Grid grid = {.image = binding->image,
                  .blocks = launch->blocks,
                  .threads = launch->threads,
@@ -141,7 +142,6 @@ static Launch *new_launch(Call call, const LaunchRequest *request, const PtxKern
     launch->threads = request->threads;
     launch->dynamic_shared = (uint32_t)request->dynamic_shared;
     launch->cooperative = request->cooperative;
-    launch->texture_clock = texture_clock();
     launch->args = (void **)(launch->params + params_size);
     for (size_t i = 0; i < ptx->params.count; i++) {
         const PtxParam *param = &ptx->params.items[i];
@@ -177,15 +177,11 @@ static cudaError_t create(Call call, Context *context, const LaunchRequest *requ
 static cudaError_t apply_attributes(Call call, LaunchRequest *request) {
     if (request->attribute_count) TRY(NEED(call, request->attributes));
     for (unsigned i = 0; i < request->attribute_count; i++) {
-        const cudaLaunchAttributeValue *value = &request->attributes[i].val;
-        switch (request->attributes[i].id) {
-        case cudaLaunchAttributeCooperative: request->cooperative = value->cooperative; break;
-        case cudaLaunchAttributeClusterDimension:
-            if (dim3_volume((Dim3){value->clusterDim.x, value->clusterDim.y, value->clusterDim.z}) > 1)
-                return refuse_unsupported(call, "clusters of blocks need compute capability 9.0");
-            break;
-        default: break;
-        }
+        const cudaLaunchAttribute *attribute = &request->attributes[i];
+        if (!launch_attribute_applies(attribute->id, ATTRIBUTE_OF_LAUNCHES))
+            return refuse(call, cudaErrorInvalidValue, "%u is not an attribute of launches", attribute->id);
+        TRY(launch_attribute_check_value(call, attribute->id, &attribute->val));
+        if (attribute->id == cudaLaunchAttributeCooperative) request->cooperative = attribute->val.cooperative;
     }
     return cudaSuccess;
 }
@@ -208,23 +204,30 @@ cudaError_t launch_submit(Call call, const LaunchRequest *request, cudaStream_t 
     LaunchRequest settled = *request;
     TRY(apply_attributes(call, &settled));
     Work *work;
-    TRY(create(call, stream_context(queue), &settled, &work));
+    cudaError_t error = create(call, stream_context(queue), &settled, &work);
+    if (error) {
+        capture_spoil(queue);
+        return error;
+    }
     TRY(stream_submit(queue, work));
     return record_events(call, request, stream);
 }
 
-cudaError_t launch_node_create(Call call, const CUDA_KERNEL_NODE_PARAMS *params, Work **work) {
+cudaError_t launch_node_create(Call call, const CUDA_KERNEL_NODE_PARAMS *params, bool cooperative, Work **work) {
     TRY(NEED(call, params));
     LaunchRequest request = {.entry = params->func ? (const void *)params->func : params->kern,
                              .blocks = {params->gridDimX, params->gridDimY, params->gridDimZ},
                              .threads = {params->blockDimX, params->blockDimY, params->blockDimZ},
                              .dynamic_shared = params->sharedMemBytes,
                              .args = params->kernelParams,
-                             .extra = params->extra};
+                             .extra = params->extra,
+                             .cooperative = cooperative};
     Function *function;
     TRY(function_named_by(call, request.entry, &function));
     return create(call, function->instance->context, &request, work);
 }
+
+bool launch_is_cooperative(const Work *work) { return ((const Launch *)work)->cooperative; }
 
 void launch_node_params(const Work *work, bool driver, CUDA_KERNEL_NODE_PARAMS *params) {
     const Launch *launch = (const Launch *)work;

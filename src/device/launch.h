@@ -21,6 +21,7 @@ typedef struct {
 cudaError_t launch_submit(Call call, const LaunchRequest *request, cudaStream_t stream);
 
 /* In a runtime call, `func` is a host stub or a cudaKernel_t. */
-cudaError_t launch_node_create(Call call, const CUDA_KERNEL_NODE_PARAMS *params, Work **work);
+cudaError_t launch_node_create(Call call, const CUDA_KERNEL_NODE_PARAMS *params, bool cooperative, Work **work);
+bool launch_is_cooperative(const Work *work);
 /* `kernelParams` points into the item. */
 void launch_node_params(const Work *work, bool driver, CUDA_KERNEL_NODE_PARAMS *params);

@@ -1,3 +1,4 @@
+/* The limits on grids, blocks and shared memory, in the order that a GPU tests them. */
 #include "device/launch_shape.h"
 
 #include "device/attributes.h"

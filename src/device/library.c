@@ -1,3 +1,4 @@
+/* Libraries and their kernels, and the findings for code that cannot be loaded. */
 #include "device/library.h"
 
 #include "base/io.h"

@@ -1,5 +1,7 @@
+/* Loading reads the PTX and outlines it. Variables and machine code wait until something needs them. */
 #include "device/loading.h"
 
+#include "device/capture.h"
 #include "device/variable.h"
 
 #include <stdlib.h>
@@ -18,6 +20,7 @@ static cudaError_t load(Call call, LoadRequest request, Library **library) {
 
 cudaError_t library_load(Call call, LoadRequest request, Library **library) {
     TRY(device_ready(call));
+    if (context_top()) TRY(context_top()->sticky);
     TRY(NEED(call, library));
     TRY(load(call, request, library));
     library_open(*library);
@@ -26,6 +29,7 @@ cudaError_t library_load(Call call, LoadRequest request, Library **library) {
 
 cudaError_t library_unload(Call call, Library *library) {
     TRY(handle_check(call, &library_type, library));
+    TRY(capture_check_unsafe(call));
     handle_close(&library->handle);
     return cudaSuccess;
 }
@@ -41,6 +45,12 @@ cudaError_t instance_load(Call call, LoadRequest request, Instance **instance) {
     return cudaSuccess;
 }
 
+cudaError_t instance_check(Call call, const Instance *instance) {
+    TRY(device_ready(call));
+    TRY(handle_check(call, &instance_type, instance));
+    return instance->context->sticky;
+}
+
 static bool has_placed_variables(const Instance *instance) {
     for (size_t i = 0; i < instance->library->outline->variables.count; i++)
         if (instance->variables[i].allocation || instance->library->managed[i].allocation) return true;
@@ -49,7 +59,8 @@ static bool has_placed_variables(const Instance *instance) {
 
 /* Its own launches keep it alive, but other queued work may hold the address of one of its variables. */
 cudaError_t instance_unload(Call call, Instance *instance) {
-    TRY(handle_check(call, &instance_type, instance));
+    TRY(instance_check(call, instance));
+    TRY(capture_check_unsafe(call));
     if (handle_is_live(&library_type, instance->library))
         return refuse(call, cudaErrorNotPermitted, "the module belongs to a library, and is unloaded with that");
     code_lock();

@@ -15,6 +15,7 @@ cudaError_t library_load(Call call, LoadRequest request, Library **library);
 cudaError_t library_unload(Call call, Library *library);
 /* Loads a library that only this instance, in the current context, will ever use. */
 cudaError_t instance_load(Call call, LoadRequest request, Instance **instance);
+cudaError_t instance_check(Call call, const Instance *instance);
 cudaError_t instance_unload(Call call, Instance *instance);
 
 cudaError_t library_current_instance(Call call, Library *library, Instance **instance);

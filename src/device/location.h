@@ -9,20 +9,14 @@ static inline struct cudaMemLocation device_location(int device) {
     return (struct cudaMemLocation){cudaMemLocationTypeDevice, device};
 }
 
+bool is_location_type(enum cudaMemLocationType type);
 /* Gives the device's number, or HOST_PLACE. */
-static inline cudaError_t location_resolve(Call call, struct cudaMemLocation location, int *place) {
-    *place = location.type == cudaMemLocationTypeDevice ? location.id : HOST_PLACE;
-    if (location.type == cudaMemLocationTypeDevice) return device_check(call, location.id);
-    if (location.type > cudaMemLocationTypeDevice && location.type <= cudaMemLocationTypeHostNumaCurrent)
-        return device_ready(call);
-    return refuse(call, cudaErrorInvalidValue, "%u is not a type of location", location.type);
-}
+cudaError_t location_resolve(Call call, struct cudaMemLocation location, int *place);
+/* For the calls to which a device that does not exist is an invalid value, and not an invalid device. */
+cudaError_t location_check_value(Call call, struct cudaMemLocation location);
 
 /* Takes a handle type of either API. */
-static inline cudaError_t check_file_handle(Call call, unsigned type) {
-    if (type == cudaMemHandleTypePosixFileDescriptor) return device_ready(call);
-    return refuse_unsupported(call, "memory can be shared only through file descriptors, not handle type %u", type);
-}
+cudaError_t check_file_handle(Call call, unsigned type);
 
 /* What each place may do with some memory. */
 typedef struct {
@@ -30,18 +24,7 @@ typedef struct {
 } AccessRights;
 
 /* Changes nothing unless every entry is valid. */
-static inline cudaError_t access_rights_update(Call call, AccessRights *rights, const struct cudaMemAccessDesc *changes,
-                                               size_t count) {
-    AccessRights updated = *rights;
-    if (count) TRY(NEED(call, changes));
-    for (size_t i = 0; i < count; i++) {
-        int place;
-        enum cudaMemAccessFlags flags = changes[i].flags;
-        TRY(location_resolve(call, changes[i].location, &place));
-        if (flags > cudaMemAccessFlagsProtRead && flags != cudaMemAccessFlagsProtReadWrite)
-            return refuse(call, cudaErrorInvalidValue, "%u is not an access flag", flags);
-        updated.of[place] = flags;
-    }
-    *rights = updated;
-    return cudaSuccess;
-}
+cudaError_t access_rights_update(Call call, AccessRights *rights, const struct cudaMemAccessDesc *changes,
+                                 size_t count);
+/* For Allocation.denied_devices. */
+uint32_t access_denied_devices(const AccessRights *rights);

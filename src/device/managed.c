@@ -25,7 +25,7 @@ void *managed_record_new(size_t size) {
 }
 
 static cudaError_t find_managed(Call call, const void *start, size_t size, Allocation *found) {
-    TRY(device_ready(call));
+    TRY(context_ready(call));
     if (!memory_find(address_of(start), found) || found->kind != MEMORY_MANAGED)
         return refuse(call, cudaErrorInvalidValue, "%p is not managed memory", start);
     size_t room = found->start + found->size - address_of(start);
@@ -34,7 +34,7 @@ static cudaError_t find_managed(Call call, const void *start, size_t size, Alloc
                   room);
 }
 
-/* No hints are kept for a __managed__ variable or for memory from a pool, so their ranges are empty. */
+/* No hints are kept for memory from a pool, so its ranges are empty. */
 static cudaError_t find_hints(Call call, const void *start, size_t size, HintRange *range) {
     Allocation found;
     TRY(find_managed(call, start, size, &found));
@@ -45,15 +45,25 @@ static cudaError_t find_hints(Call call, const void *start, size_t size, HintRan
     return cudaSuccess;
 }
 
+/* Even advice that does not use its location must have one of a valid type. */
+static cudaError_t advised_place(Call call, enum cudaMemoryAdvise advice, struct cudaMemLocation location, int *place) {
+    if (advice < cudaMemAdviseSetReadMostly || advice > cudaMemAdviseUnsetAccessedBy)
+        return refuse(call, cudaErrorInvalidValue, "%u is not a kind of advice", advice);
+    bool is_accessor = advice >= cudaMemAdviseSetAccessedBy;
+    if (!is_location_type(location.type) || (is_accessor && location.type > cudaMemLocationTypeHost))
+        return refuse(call, cudaErrorInvalidValue, "%u is not a type of location for this advice", location.type);
+    if (!is_accessor && advice != cudaMemAdviseSetPreferredLocation) return cudaSuccess;
+    TRY(location_check_value(call, location));
+    return location_resolve(call, location, place);
+}
+
 cudaError_t managed_advise(Call call, const void *start, size_t size, enum cudaMemoryAdvise advice,
                            struct cudaMemLocation location) {
     HintRange range = {0};
     int place = 0;
     TRY(find_hints(call, start, size, &range));
-    if (advice < cudaMemAdviseSetReadMostly || advice > cudaMemAdviseUnsetAccessedBy)
-        return refuse(call, cudaErrorInvalidValue, "%u is not a kind of advice", advice);
-    if (advice == cudaMemAdviseSetPreferredLocation || advice >= cudaMemAdviseSetAccessedBy)
-        TRY(location_resolve(call, location, &place));
+    TRY(capture_check_unsafe(call));
+    TRY(advised_place(call, advice, location, &place));
     for (PageHints *page = range.first; page != range.end; page++) {
         switch (advice) {
         case cudaMemAdviseSetReadMostly: page->read_mostly = true; break;
@@ -80,6 +90,24 @@ cudaError_t managed_prefetch(Call call, const void *start, size_t size, struct c
     return cudaSuccess;
 }
 
+cudaError_t managed_batch(Call call, RangeBatch ranges, const Destinations *destinations, unsigned long long flags,
+                          cudaStream_t stream) {
+    Stream *resolved;
+    TRY(stream_resolve_for_batch(call, stream, ranges.count, &resolved));
+    TRY(check_no_flags(call, flags));
+    if (!ranges.starts || !ranges.sizes) return refuse(call, cudaErrorInvalidValue, "one of the arrays is null");
+    if (destinations && (!destinations->locations || !destinations->first_ranges || !destinations->count ||
+                         destinations->first_ranges[0]))
+        return refuse(call, cudaErrorInvalidValue, "there must be a first location, which holds from range 0");
+    for (size_t i = 0, next = 0; i < ranges.count; i++) {
+        TRY(find_hints(call, ranges.starts[i], ranges.sizes[i], &(HintRange){0}));
+        if (!destinations) continue;
+        if (next < destinations->count && destinations->first_ranges[next] == i) next++;
+        TRY(managed_prefetch(call, ranges.starts[i], ranges.sizes[i], destinations->locations[next - 1], stream));
+    }
+    return cudaSuccess;
+}
+
 cudaError_t managed_attach(Call call, const void *start, size_t size, unsigned flags, cudaStream_t stream) {
     Stream *resolved;
     Allocation found;
@@ -89,6 +117,8 @@ cudaError_t managed_attach(Call call, const void *start, size_t size, unsigned f
         return refuse(call, cudaErrorInvalidValue, "only a whole allocation can be attached");
     if (!is_power_of_two(flags) || flags > cudaMemAttachSingle)
         return refuse(call, cudaErrorInvalidValue, "%#x is not a cudaMemAttach flag", flags);
+    if (flags == cudaMemAttachSingle && stream_is_legacy(resolved))
+        return refuse(call, cudaErrorInvalidValue, "cudaMemAttachSingle needs a stream other than the default one");
     return capture_forbid(call, resolved);
 }
 

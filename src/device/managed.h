@@ -10,6 +10,24 @@ cudaError_t managed_advise(Call call, const void *start, size_t size, enum cudaM
                            struct cudaMemLocation location);
 cudaError_t managed_prefetch(Call call, const void *start, size_t size, struct cudaMemLocation location,
                              cudaStream_t stream);
+
+typedef struct {
+    void *const *starts;
+    const size_t *sizes;
+    size_t count;
+} RangeBatch;
+
+/* Each location holds from the range with its index up to the next location's. */
+typedef struct {
+    const struct cudaMemLocation *locations;
+    const size_t *first_ranges;
+    size_t count;
+} Destinations;
+
+/* Prefetches the ranges or, with no destinations, only checks them. */
+cudaError_t managed_batch(Call call, RangeBatch ranges, const Destinations *destinations, unsigned long long flags,
+                          cudaStream_t stream);
+
 cudaError_t managed_attach(Call call, const void *start, size_t size, unsigned flags, cudaStream_t stream);
 cudaError_t managed_attribute(Call call, const void *start, size_t size, enum cudaMemRangeAttribute attribute,
                               int *values, size_t values_size);

@@ -1,6 +1,9 @@
 /* Pools and their figures. A destroyed pool lasts until its last allocation is freed. */
 #include "device/memory_pool.h"
 
+#include "device/capture.h"
+#include "memory/memory.h"
+
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -34,7 +37,9 @@ static const HandleType pool_type = {"memory pool", destroy, cudaErrorInvalidVal
 static MemoryPool *make(struct cudaMemPoolProps props, int place, bool built_in) {
     MemoryPool *pool = must_alloc(sizeof *pool);
     *pool = (MemoryPool){.props = props, .built_in = built_in};
-    pool->rights.of[place] = cudaMemAccessFlagsProtReadWrite;
+    for (int user = 0; user < PLACE_COUNT; user++)
+        if (user == place || props.allocType == cudaMemAllocationTypeManaged)
+            pool->rights.of[user] = cudaMemAccessFlagsProtReadWrite;
     for (int reuse = cudaMemPoolReuseFollowEventDependencies; reuse < cudaMemPoolAttrReleaseThreshold; reuse++)
         pool->figures[reuse] = true;
     handle_open(&pool->handle, &pool_type, NULL);
@@ -53,6 +58,8 @@ cudaError_t pool_create(Call call, const struct cudaMemPoolProps *props, MemoryP
     int place;
     TRY(NEED(call, props));
     TRY(NEED(call, pool));
+    TRY(location_check_value(call, props->location));
+    TRY(capture_check_unsafe(call));
     TRY(resolve(call, props->location, props->allocType, &place));
     if (props->handleTypes) TRY(check_file_handle(call, props->handleTypes));
     *pool = make(*props, place, false);
@@ -66,6 +73,7 @@ cudaError_t pool_check(Call call, const MemoryPool *pool) {
 
 cudaError_t pool_destroy(Call call, MemoryPool *pool) {
     TRY(pool_check(call, pool));
+    TRY(capture_check_unsafe(call));
     if (pool->built_in) return refuse(call, cudaErrorInvalidValue, "a default pool cannot be destroyed");
     handle_close(&pool->handle);
     return cudaSuccess;
@@ -73,7 +81,37 @@ cudaError_t pool_destroy(Call call, MemoryPool *pool) {
 
 const struct cudaMemPoolProps *pool_properties(const MemoryPool *pool) { return &pool->props; }
 
-AccessRights *pool_rights(MemoryPool *pool) { return &pool->rights; }
+AccessRights pool_rights(MemoryPool *pool) {
+    pthread_mutex_lock(&lock);
+    AccessRights rights = pool->rights;
+    pthread_mutex_unlock(&lock);
+    return rights;
+}
+
+static cudaError_t check_access(Call call, const MemoryPool *pool, struct cudaMemAccessDesc change) {
+    struct cudaMemLocation own = pool->props.location;
+    if (change.location.type > cudaMemLocationTypeDevice || change.flags == cudaMemAccessFlagsProtRead)
+        return refuse(call, cudaErrorNotSupported, "a pool's rights are for devices, and to read and write or neither");
+    if (!change.flags && change.location.type == own.type && change.location.id == own.id)
+        return refuse(call, cudaErrorInvalidDevice, "a device cannot lose access to its own pool");
+    return cudaSuccess;
+}
+
+static void apply_rights(const Allocation *allocation, void *pool) {
+    if (allocation->pool != pool) return;
+    AccessRights rights = pool_rights(pool);
+    memory_set_denied(allocation->start, access_denied_devices(&rights));
+}
+
+cudaError_t pool_set_access(Call call, MemoryPool *pool, const struct cudaMemAccessDesc *changes, size_t count) {
+    TRY(pool_check(call, pool));
+    for (size_t i = 0; changes && i < count; i++) TRY(check_access(call, pool, changes[i]));
+    pthread_mutex_lock(&lock);
+    cudaError_t error = access_rights_update(call, &pool->rights, changes, count);
+    pthread_mutex_unlock(&lock);
+    if (!error) memory_for_each(apply_rights, pool);
+    return error;
+}
 
 cudaError_t pool_of(Call call, struct cudaMemLocation location, enum cudaMemAllocationType type, PoolRole role,
                     MemoryPool **pool) {
@@ -116,6 +154,7 @@ MemoryPool *pool_for_graphs(int device) {
 static cudaError_t check_attribute(Call call, const MemoryPool *pool, enum cudaMemPoolAttr attribute,
                                    const void *value) {
     TRY(pool_check(call, pool));
+    TRY(capture_check_unsafe(call));
     TRY(NEED(call, value));
     if (attribute && attribute <= cudaMemPoolAttrUsedMemHigh) return cudaSuccess;
     return refuse(call, cudaErrorInvalidValue, "%u is not a pool attribute", attribute);
@@ -137,6 +176,7 @@ cudaError_t pool_set(Call call, MemoryPool *pool, enum cudaMemPoolAttr attribute
     uint64_t figure = 0;
     TRY(check_attribute(call, pool, attribute, value));
     memcpy(&figure, value, size_of(attribute));
+    if (attribute < cudaMemPoolAttrReleaseThreshold) figure = figure != 0;
     bool is_peak = attribute == cudaMemPoolAttrReservedMemHigh || attribute == cudaMemPoolAttrUsedMemHigh;
     if (attribute > cudaMemPoolAttrReleaseThreshold && (!is_peak || figure))
         return refuse(call, cudaErrorInvalidValue, "the amounts in use cannot be set, and their peaks only to 0");

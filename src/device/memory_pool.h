@@ -23,7 +23,9 @@ MemoryPool *pool_for_graphs(int device);
 
 cudaError_t pool_get(Call call, MemoryPool *pool, enum cudaMemPoolAttr attribute, void *value);
 cudaError_t pool_set(Call call, MemoryPool *pool, enum cudaMemPoolAttr attribute, const void *value);
-AccessRights *pool_rights(MemoryPool *pool);
+AccessRights pool_rights(MemoryPool *pool);
+/* The rights hold for the pool's live allocations too. */
+cudaError_t pool_set_access(Call call, MemoryPool *pool, const struct cudaMemAccessDesc *changes, size_t count);
 void pool_trim(MemoryPool *pool, size_t keep);
 /* How many more bytes its limit allows. */
 uint64_t pool_room(MemoryPool *pool);

@@ -1,11 +1,9 @@
-/* An allocation is made at once, which is never too early, and freed when its stream gets there.
- *
- * An allocation node has one address for all its launches, so its memory lasts as long as any graph holds the node or
- * the allocation is outstanding. Its nodes only move it between outstanding and not, when they are submitted. */
+/* An allocation is made at once, which is never too early, and freed when its stream gets there. */
 #include "device/ordered_memory.h"
 
 #include "device/allocation.h"
 #include "device/capture.h"
+#include "device/graph_memory.h"
 #include "device/queue.h"
 #include "memory/watcher.h"
 
@@ -13,191 +11,65 @@
 
 typedef struct {
     Work work;
-    struct cudaMemAllocNodeParams params;
-    MemoryPool *pool;
-    atomic_bool outstanding;           /* and then it holds a reference to itself */
-    size_t allocations, earlier_frees; /* scratch for find_reusable */
-} AllocationNode;
-
-typedef struct {
-    Work work;
     Allocation allocation;
-    AllocationNode *node; /* or NULL */
 } FreeWork;
 
-/* The Allocation.record of whatever has a pool. */
+/* The Allocation.record of memory from a pool. */
 typedef struct {
     atomic_bool given_up;
-    AllocationNode *node;
 } OrderedRecord;
 
 static _Atomic uint64_t bytes_awaiting_free;
 
-/* Allocation nodes */
-
-static void mark_outstanding(Work *work, void *ticket) {
-    (void)ticket;
-    AllocationNode *node = (AllocationNode *)work;
-    if (atomic_exchange(&node->outstanding, true)) return;
-    work_retain(work);
-    pool_charge(node->pool, (int64_t)node->params.bytesize);
-}
-
-static bool end_outstanding(AllocationNode *node) {
-    if (!atomic_exchange(&node->outstanding, false)) return false;
-    pool_charge(node->pool, -(int64_t)node->params.bytesize);
-    work_release(&node->work);
-    return true;
-}
-
-static void destroy_allocation_node(Work *work) {
-    memory_free(address_of(((AllocationNode *)work)->params.dptr), work->call);
-}
-
-static AllocationNode *memory_of(const Node *node) {
-    if (node->spec.type == cudaGraphNodeTypeMemFree) return ((FreeWork *)node->spec.work)->node;
-    return node->spec.type == cudaGraphNodeTypeMemAlloc ? (AllocationNode *)node->spec.work : NULL;
-}
-
-/* Memory of the same size that the graph allocates, and has always freed again before a node with these dependencies.
- * A long chain of temporaries then needs no more room than on a GPU. */
-static AllocationNode *find_reusable(const Graph *graph, NodeSpan dependencies,
-                                     const struct cudaMemAllocNodeParams *params) {
-    graph_mark_ancestors(graph, dependencies);
-    VEC_FOR_EACH(node, graph->nodes)
-        if (memory_of(*node)) memory_of(*node)->allocations = memory_of(*node)->earlier_frees = 0;
-    VEC_FOR_EACH(node, graph->nodes) {
-        if ((*node)->spec.type == cudaGraphNodeTypeMemAlloc) memory_of(*node)->allocations++;
-        if ((*node)->spec.type == cudaGraphNodeTypeMemFree && (*node)->scratch) memory_of(*node)->earlier_frees++;
-    }
-    VEC_FOR_EACH(node, graph->nodes) {
-        AllocationNode *memory = memory_of(*node);
-        if (memory && memory->allocations && memory->allocations == memory->earlier_frees &&
-            memory->params.bytesize == params->bytesize &&
-            memory->params.poolProps.location.id == params->poolProps.location.id)
-            return memory;
-    }
-    return NULL;
-}
-
-cudaError_t allocation_node_create(Call call, const Graph *graph, NodeSpan dependencies,
-                                   struct cudaMemAllocNodeParams *params, Work **work) {
-    static const WorkType type = {
-        .node_type = cudaGraphNodeTypeMemAlloc, .submitted = mark_outstanding, .destroy = destroy_allocation_node};
-    TRY(NEED(call, params));
-    struct cudaMemLocation location = params->poolProps.location;
-    if (location.type != cudaMemLocationTypeDevice || params->poolProps.allocType != cudaMemAllocationTypePinned ||
-        !params->bytesize)
-        return refuse(call, cudaErrorInvalidValue,
-                      "an allocation node needs a size, cudaMemAllocationTypePinned and a device as its location");
-    TRY(device_check(call, location.id));
-    TRY(graph_check_nodes(call, graph, dependencies));
-    AllocationNode *reusable = find_reusable(graph, dependencies, params);
-    if (reusable) {
-        params->dptr = reusable->params.dptr;
-        *work = work_retain(&reusable->work);
-        return cudaSuccess;
-    }
-    OrderedRecord *record = must_alloc(sizeof *record);
-    Allocation allocation = {.kind = MEMORY_DEVICE,
-                             .size = params->bytesize,
-                             .internal = true,
-                             .device = location.id,
-                             .pool = pool_for_graphs(location.id),
-                             .record = record};
-    TRY(allocation_place(call, &allocation));
-    params->dptr = pointer_to(allocation.start);
-    AllocationNode *node = record->node = work_new(&type, sizeof *node, call);
-    node->params = (struct cudaMemAllocNodeParams){
-        .poolProps = params->poolProps, .bytesize = params->bytesize, .dptr = params->dptr};
-    node->pool = allocation.pool;
-    *work = &node->work;
-    return cudaSuccess;
-}
-
-struct cudaMemAllocNodeParams allocation_node_params(const Work *work) {
-    return ((const AllocationNode *)work)->params;
-}
-
-bool allocation_node_is_outstanding(const Work *work) { return ((const AllocationNode *)work)->outstanding; }
-
 /* Frees */
 
-static void begin_free(const FreeWork *item) {
-    if (item->node)
-        end_outstanding(item->node);
-    else
-        bytes_awaiting_free += item->allocation.size;
-}
-
 static void free_submitted(Work *work, void *ticket) {
-    const FreeWork *item = (FreeWork *)work;
-    begin_free(item);
-    if (!item->node) WATCH(free_submitted, ticket, &item->allocation);
+    const Allocation *allocation = &((FreeWork *)work)->allocation;
+    bytes_awaiting_free += allocation->size;
+    if (ticket) WATCH(free_submitted, ticket, allocation);
 }
 
 static cudaError_t run_free(const Work *work, const Execution *execution) {
     (void)execution;
-    const FreeWork *item = (const FreeWork *)work;
-    if (item->node) return cudaSuccess;
-    const Allocation *allocation = &item->allocation;
+    const Allocation *allocation = &((const FreeWork *)work)->allocation;
     if (memory_free(allocation->start, work->call) && allocation->pool)
         pool_charge(allocation->pool, -(int64_t)allocation->size);
     bytes_awaiting_free -= allocation->size;
     return cudaSuccess;
 }
 
-static void destroy_free(Work *work) {
-    const FreeWork *item = (FreeWork *)work;
-    if (item->node) work_release(&item->node->work);
-}
-
-static AllocationNode *node_of(const Allocation *allocation) {
-    return allocation->pool ? ((OrderedRecord *)allocation->record)->node : NULL;
-}
-
 static Work *free_work(Call call, const Allocation *allocation) {
-    static const WorkType type = {.node_type = cudaGraphNodeTypeMemFree,
-                                  .run = run_free,
-                                  .submitted = free_submitted,
-                                  .destroy = destroy_free,
-                                  .runs_after_error = true};
+    static const WorkType type = {
+        .node_type = cudaGraphNodeTypeMemFree, .run = run_free, .submitted = free_submitted, .runs_after_error = true};
+    if (is_graph_memory(allocation)) return graph_memory_free_work(call, allocation);
     FreeWork *item = work_new(&type, sizeof *item, call);
     item->allocation = *allocation;
-    item->node = node_of(allocation);
-    if (item->node) work_retain(&item->node->work);
     return &item->work;
 }
 
-cudaError_t free_node_create(Call call, void *pointer, Work **work) {
-    Allocation found;
-    TRY(allocation_to_free(call, address_of(pointer), &found));
-    if (!node_of(&found)) return refuse(call, cudaErrorInvalidValue, "a graph can free only what a graph allocated");
-    *work = free_work(call, &found);
-    return cudaSuccess;
+static cudaError_t give_up(Call call, const Allocation *allocation) {
+    if (!graph_memory_is_allocated(allocation))
+        return refuse_free(call, cudaErrorInvalidValue, allocation->start,
+                           "its graph has not been launched since it was last freed");
+    if (!allocation->pool || is_graph_memory(allocation)) return cudaSuccess;
+    if (!atomic_exchange(&((OrderedRecord *)allocation->record)->given_up, true)) return cudaSuccess;
+    return refuse_free(call, cudaErrorInvalidValue, allocation->start, "it has been freed already, in a stream");
 }
 
-void *free_node_pointer(const Work *work) { return pointer_to(((const FreeWork *)work)->allocation.start); }
-
-static cudaError_t give_up(Call call, const Allocation *allocation) {
-    OrderedRecord *record = allocation->record;
-    if (!allocation->pool || (record->node ? record->node->outstanding : !atomic_exchange(&record->given_up, true)))
-        return cudaSuccess;
-    return refuse_free(call, cudaErrorInvalidValue, allocation->start, "%s",
-                       record->node ? "its graph has not been launched since it was last freed"
-                                    : "it has been freed already, in a stream");
+static cudaError_t capture_free(Call call, Stream *stream, void *pointer) {
+    Work *work;
+    CaptureInfo capture;
+    TRY(capture_info(call, stream, &capture));
+    TRY(free_node_create(call, capture.graph, pointer, &work));
+    return stream_submit(stream, work);
 }
 
 cudaError_t ordered_free(Call call, void *pointer, cudaStream_t stream) {
     Stream *resolved;
     Allocation found;
-    Work *work;
     TRY(stream_resolve(call, stream, &resolved));
     if (!pointer) return cudaSuccess;
-    if (stream_is_capturing(resolved)) {
-        TRY(free_node_create(call, pointer, &work));
-        return stream_submit(resolved, work);
-    }
+    if (stream_is_capturing(resolved)) return capture_free(call, resolved, pointer);
     TRY(allocation_to_free(call, address_of(pointer), &found));
     if (!found.pool && (found.kind != MEMORY_DEVICE || found.internal))
         return refuse_free(call, found.kind == MEMORY_MANAGED ? cudaErrorNotSupported : cudaErrorInvalidValue,
@@ -211,7 +83,7 @@ cudaError_t ordered_free(Call call, void *pointer, cudaStream_t stream) {
 cudaError_t ordered_free_now(Call call, const Allocation *allocation) {
     TRY(give_up(call, allocation));
     Work *work = free_work(call, allocation);
-    begin_free((FreeWork *)work);
+    work->type->submitted(work, NULL);
     queues_run_after(context_top() ? context_top() : primary_context(allocation->device), work);
     return cudaSuccess;
 }
@@ -222,7 +94,9 @@ cudaError_t ordered_enrol(Call call, MemoryPool *pool, Allocation *wanted) {
     if (wanted->size > INT64_MAX || !pool_charge(pool, (int64_t)wanted->size))
         return refuse_blamelessly(call, cudaErrorMemoryAllocation, "%" PRIu64 " more bytes would pass the pool's limit",
                                   wanted->size);
+    AccessRights rights = pool_rights(pool);
     wanted->pool = pool;
+    wanted->denied_devices = access_denied_devices(&rights);
     wanted->record = must_alloc(sizeof(OrderedRecord));
     return cudaSuccess;
 }

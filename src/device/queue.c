@@ -7,11 +7,13 @@
  *    nobody, which is what makes it cheap.
  * 5. Everything else is run by runner threads. One of them, the lookout, looks for runnable jobs at every tick while
  *    jobs are being pushed, so that pushing needs no system call. After a few quiet ticks it sleeps until it is woken.
- * 6. A lookout that takes a queue first appoints another. However long a job blocks, the other queues go on. */
+ * 6. A lookout that takes a queue first appoints another. However long a job blocks, the other queues go on.
+ * 7. A queue with jobs is running, or in the ready list, or among the waiters of one job that its first must follow. */
 #include "device/queue.h"
 
 #include "base/threads.h"
 #include "memory/watcher.h"
+#include "routines/texture.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -37,7 +39,9 @@ struct Job {
     Job *next;
     Work *work;
     void *ticket;
+    uint64_t texture_clock;
     JobList after;
+    SLIST_HEAD(, Queue) waiters;
     uint64_t time_ns; /* when it was pushed or, for a mark, done */
 };
 
@@ -48,8 +52,10 @@ struct Queue {
     const Queue *legacy;
     Job *first, *last;
     atomic_size_t length;
-    bool running, closed;
-    TAILQ_ENTRY(Queue) link; /* while it has jobs */
+    enum { QUEUE_EMPTY, QUEUE_WAITING, QUEUE_READY, QUEUE_RUNNING } state;
+    bool closed;
+    TAILQ_ENTRY(Queue) busy_link, ready_link;
+    SLIST_ENTRY(Queue) waiter_link;
 };
 
 typedef enum { LOOKOUT_NONE, LOOKOUT_APPOINTED, LOOKOUT_TICKING, LOOKOUT_ASLEEP } Lookout;
@@ -57,7 +63,9 @@ typedef enum { LOOKOUT_NONE, LOOKOUT_APPOINTED, LOOKOUT_TICKING, LOOKOUT_ASLEEP 
 static pthread_mutex_t lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
 static pthread_cond_t awaited_job_done = PTHREAD_COND_INITIALIZER, lookout_bell = PTHREAD_COND_INITIALIZER,
                       lookout_wanted = PTHREAD_COND_INITIALIZER;
-static TAILQ_HEAD(Queues, Queue) busy = TAILQ_HEAD_INITIALIZER(busy); /* the most urgent first */
+TAILQ_HEAD(Queues, Queue);
+static struct Queues busy = TAILQ_HEAD_INITIALIZER(busy);   /* those with jobs, the latest to get one first */
+static struct Queues ready = TAILQ_HEAD_INITIALIZER(ready); /* the most urgent first */
 static Lookout lookout;
 static unsigned runners, resting_runners, waiting_program_threads;
 static unsigned sleepers, waking_up; /* of the threads that wait for a job */
@@ -77,18 +85,33 @@ bool job_is_done(const Job *job) { return job->done; }
 
 uint64_t job_time_ns(const Job *job) { return job->time_ns; }
 
-/* A job that must be done before this one can start, or NULL. */
-static Job *obstacle(Job *job) {
-    while (job->after.count && VEC_LAST(job->after)->done) job_release(VEC_POP(job->after));
-    return job->after.count ? VEC_LAST(job->after) : NULL;
+static void enlist(Queue *queue) {
+    Queue *before = TAILQ_LAST(&ready, Queues);
+    while (before && before->priority > queue->priority) before = TAILQ_PREV(before, Queues, ready_link);
+    if (before)
+        TAILQ_INSERT_AFTER(&ready, before, queue, ready_link);
+    else
+        TAILQ_INSERT_HEAD(&ready, queue, ready_link);
 }
 
-static bool is_runnable(const Queue *queue) { return queue->first && !queue->running && !obstacle(queue->first); }
+/* The job that a waiting queue waits for. */
+static Job *obstacle(const Queue *queue) { return VEC_LAST(queue->first->after); }
 
-/* The most urgent runnable queue whose first job was pushed no later than the given time. */
+/* For a queue that has a new first job, or whose obstacle is done. */
+static void settle(Queue *queue) {
+    JobList *after = &queue->first->after;
+    while (after->count && VEC_LAST(*after)->done) job_release(VEC_POP(*after));
+    queue->state = after->count ? QUEUE_WAITING : QUEUE_READY;
+    if (after->count)
+        SLIST_INSERT_HEAD(&obstacle(queue)->waiters, queue, waiter_link);
+    else
+        enlist(queue);
+}
+
+/* The most urgent ready queue whose first job was pushed no later than the given time. */
 static Queue *pick_runnable(uint64_t pushed_by) {
-    Queue *queue = TAILQ_FIRST(&busy);
-    while (queue && (queue->first->time_ns > pushed_by || !is_runnable(queue))) queue = TAILQ_NEXT(queue, link);
+    Queue *queue = TAILQ_FIRST(&ready);
+    while (queue && queue->first->time_ns > pushed_by) queue = TAILQ_NEXT(queue, ready_link);
     return queue;
 }
 
@@ -111,37 +134,46 @@ static void keep_watch(void) {
 
 static void perform(const Job *job, Context *context) {
     pthread_mutex_unlock(&lock);
-    work_run(job->work, &(Execution){context, job->ticket});
+    work_run(job->work, &(Execution){context, job->ticket, job->texture_clock});
     if (job->ticket) WATCH(finished, job->ticket);
     work_release(job->work);
     pthread_mutex_lock(&lock);
 }
 
-/* Runs the first job of a runnable queue. Returns false if that emptied the queue, which may then be gone. */
+static void announce_done(Job *job) {
+    finished++;
+    job->done = true;
+    for (Queue *waiter; (waiter = SLIST_FIRST(&job->waiters)); settle(waiter))
+        SLIST_REMOVE_HEAD(&job->waiters, waiter_link);
+    if (!job->awaited) return;
+    wake_ups++;
+    waking_up = sleepers;
+    pthread_cond_broadcast(&awaited_job_done);
+}
+
+/* Runs the first job of a ready queue. Returns whether it is ready again; if it is not, it may be gone. */
 static bool run_first(Queue *queue) {
     Job *job = queue->first;
+    TAILQ_REMOVE(&ready, queue, ready_link);
+    queue->state = QUEUE_RUNNING;
     if (job->work) {
-        queue->running = true;
         keep_watch();
         perform(job, queue->context);
-        queue->running = false;
     } else {
         job->time_ns = monotonic_ns();
     }
     queue->first = job->next;
     queue->length--;
-    finished++;
     free(job->after.items);
-    job->done = true;
-    if (job->awaited) {
-        wake_ups++;
-        waking_up = sleepers;
-        pthread_cond_broadcast(&awaited_job_done);
-    }
+    announce_done(job);
     job_release(job);
-    if (queue->first) return true;
+    if (queue->first) {
+        settle(queue);
+        return queue->state == QUEUE_READY;
+    }
     queue->last = NULL;
-    TAILQ_REMOVE(&busy, queue, link);
+    queue->state = QUEUE_EMPTY;
+    TAILQ_REMOVE(&busy, queue, busy_link);
     if (queue->closed) free(queue);
     return false;
 }
@@ -183,7 +215,7 @@ static void *run_in_background(void *unused) {
             resting_runners--;
             queue = look_out();
         }
-        while (run_first(queue) && is_runnable(queue)) continue;
+        while (run_first(queue)) continue;
         keep_watch();
     }
     return unused;
@@ -202,29 +234,26 @@ void queue_close(Queue *queue) {
     pthread_mutex_unlock(&lock);
 }
 
-/* Steps through the busy queues that a new job on this one must follow. Start with NULL. */
+/* Steps through the busy queues that a new job on this one must follow. Start with NULL. Those that have had no job
+ * since its own last are followed already. */
 static const Queue *next_followed(const Queue *queue, const Queue *previous) {
     if (queue->kind == QUEUE_INDEPENDENT) return NULL;
     if (queue->kind == QUEUE_BLOCKING) return !previous && queue->legacy->first ? queue->legacy : NULL;
-    const Queue *other = previous ? TAILQ_NEXT(previous, link) : TAILQ_FIRST(&busy);
-    while (other &&
-           (other->context != queue->context || (queue->kind == QUEUE_LEGACY && other->kind != QUEUE_BLOCKING)))
-        other = TAILQ_NEXT(other, link);
-    return other;
-}
-
-static void enlist(Queue *queue) {
-    Queue *before = TAILQ_LAST(&busy, Queues);
-    while (before && before->priority > queue->priority) before = TAILQ_PREV(before, Queues, link);
-    if (before)
-        TAILQ_INSERT_AFTER(&busy, before, queue, link);
-    else
-        TAILQ_INSERT_HEAD(&busy, queue, link);
+    const Queue *other = previous ? TAILQ_NEXT(previous, busy_link) : TAILQ_FIRST(&busy);
+    for (; other && other != queue; other = TAILQ_NEXT(other, busy_link))
+        if (other->context == queue->context && (queue->kind != QUEUE_LEGACY || other->kind == QUEUE_BLOCKING))
+            return other;
+    return NULL;
 }
 
 Job *queue_push(Queue *queue, Work *work, void *ticket, Job *after) {
     Job *job = must_alloc(sizeof *job);
-    *job = (Job){.references = 2, .queue = queue, .work = work, .ticket = ticket, .time_ns = monotonic_ns()};
+    *job = (Job){.references = 2,
+                 .queue = queue,
+                 .work = work,
+                 .ticket = ticket,
+                 .texture_clock = texture_clock(),
+                 .time_ns = monotonic_ns()};
     if (after && !after->done) VEC_PUSH(NULL, job->after, job_retain(after));
 
     pthread_mutex_lock(&lock);
@@ -232,16 +261,19 @@ Job *queue_push(Queue *queue, Work *work, void *ticket, Job *after) {
         VEC_PUSH(NULL, job->after, job_retain(other->last));
     if (queue->last) {
         queue->last->next = job;
+        TAILQ_REMOVE(&busy, queue, busy_link);
     } else {
         queue->first = job;
-        enlist(queue);
+        settle(queue);
     }
+    TAILQ_INSERT_HEAD(&busy, queue, busy_link);
     queue->last = job;
     queue->length++;
     pushed++;
-    if (queue->first == job && !work && is_runnable(queue))
+    bool is_first = queue->first == job;
+    if (is_first && !work && queue->state == QUEUE_READY)
         run_first(queue);
-    else if (queue->first == job)
+    else if (is_first)
         keep_watch();
     pthread_mutex_unlock(&lock);
     return job;
@@ -263,11 +295,14 @@ bool queue_is_idle(const Queue *queue) {
     return idle;
 }
 
-/* A runnable queue whose first job is this one or comes before it, or NULL if that is running already. */
-static Queue *next_towards(const Job *job) {
-    Queue *queue = job->queue;
-    for (const Job *before; !queue->running && (before = obstacle(queue->first));) queue = before->queue;
-    return queue->running ? NULL : queue;
+/* A ready queue whose first job is this one or comes before it, or NULL if that is running already. `path` keeps the
+ * obstacles met on the way, so that the next search need not start afresh. */
+static Queue *next_towards(const Job *job, JobList *path) {
+    while (path->count && VEC_LAST(*path)->done) job_release(VEC_POP(*path));
+    Queue *queue = (path->count ? VEC_LAST(*path) : job)->queue;
+    for (; queue->state == QUEUE_WAITING; queue = obstacle(queue)->queue)
+        VEC_PUSH(NULL, *path, job_retain(obstacle(queue)));
+    return queue->state == QUEUE_READY ? queue : NULL;
 }
 
 static void sleep_until_a_job_is_done(void) {
@@ -283,8 +318,9 @@ static void wait_locked(Job *job) {
     static _Thread_local unsigned depth;
     bool counted = depth++ == 0 && !thread_is_ours();
     waiting_program_threads += counted;
+    JobList path = {0};
     while (!job->done) {
-        Queue *queue = next_towards(job);
+        Queue *queue = next_towards(job, &path);
         if (queue) {
             run_first(queue);
         } else {
@@ -293,6 +329,8 @@ static void wait_locked(Job *job) {
             sleep_until_a_job_is_done();
         }
     }
+    VEC_FOR_EACH(step, path) job_release(*step);
+    free(path.items);
     waiting_program_threads -= counted;
     depth--;
     keep_watch();
@@ -301,8 +339,8 @@ static void wait_locked(Job *job) {
 unsigned queues_threads_held_by_one_job(void) {
     pthread_mutex_lock(&lock);
     unsigned active = 0;
-    for (const Queue *queue = TAILQ_FIRST(&busy); queue; queue = TAILQ_NEXT(queue, link))
-        active += queue->running || is_runnable(queue);
+    for (const Queue *queue = TAILQ_FIRST(&busy); queue; queue = TAILQ_NEXT(queue, busy_link))
+        active += queue->state != QUEUE_WAITING;
     unsigned held = active == 1 && !waking_up ? waiting_program_threads : 0;
     pthread_mutex_unlock(&lock);
     return held;
@@ -354,9 +392,8 @@ void queues_run_after(Context *context, Work *work) {
 void queues_wait(const Context *context) {
     JobList lasts = {0};
     pthread_mutex_lock(&lock);
-    const Queue *queue;
-    TAILQ_FOREACH(queue, &busy, link)
-    if (!context || queue->context == context) VEC_PUSH(NULL, lasts, job_retain(queue->last));
+    for (const Queue *queue = TAILQ_LAST(&busy, Queues); queue; queue = TAILQ_PREV(queue, Queues, busy_link))
+        if (!context || queue->context == context) VEC_PUSH(NULL, lasts, job_retain(queue->last));
     VEC_FOR_EACH(job, lasts) {
         wait_locked(*job);
         job_release(*job);

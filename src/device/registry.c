@@ -1,3 +1,4 @@
+/* One map leads from each host address to its entry, which finds its kernel or variable when it is first used. */
 #include "device/registry.h"
 
 #include "base/map.h"
@@ -256,16 +257,5 @@ cudaError_t symbol_resolve(Call call, const void *symbol, uint64_t *address, siz
                       symbol);
     TRY(place_variable(call, entry, address));
     *size = entry->registration->library->outline->variables.items[entry->index].size;
-    return cudaSuccess;
-}
-
-cudaError_t symbol_range(Call call, const void *symbol, size_t offset, size_t count, uint64_t *address) {
-    size_t size;
-    TRY(symbol_resolve(call, symbol, address, &size));
-    if (offset > size || count > size - offset)
-        return refuse_as(call, KIND_COPY_OUT_OF_BOUNDS, cudaErrorInvalidValue,
-                         "%zu bytes at offset %zu run past the end of the variable, which has %zu", count, offset,
-                         size);
-    *address += offset;
     return cudaSuccess;
 }

@@ -27,5 +27,3 @@ cudaError_t function_resolve(Call call, Context *context, const void *entry, Fun
 
 /* A registered variable in the current context. */
 cudaError_t symbol_resolve(Call call, const void *symbol, uint64_t *address, size_t *size);
-/* The address of `count` bytes at `offset` in one. */
-cudaError_t symbol_range(Call call, const void *symbol, size_t offset, size_t count, uint64_t *address);

@@ -1,3 +1,4 @@
+/* Tells a deadlock from a kernel that waits for someone else. */
 #include "device/solitude.h"
 
 #include "base/threads.h"

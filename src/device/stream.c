@@ -11,6 +11,7 @@ typedef struct StreamSet {
     Stream *legacy;
     LIST_HEAD(, CUstream_st) all;
     Timeline ended, ended_blocking; /* what destroyed streams had done */
+    VEC(Mark) awaited;              /* by the whole context, and so by each new stream */
 } StreamSet;
 
 static Timeline new_timeline(void) {
@@ -34,18 +35,22 @@ static void destroy(void *object) {
 
 static const HandleType stream_type = {.noun = "stream", .destroy = destroy};
 
+/* What a stream reports until it is given a policy of its own. */
+#define POLICY_OF_CONTEXT ((enum cudaSynchronizationPolicy)UINT32_MAX)
+
 static Stream *make(Context *context, QueueKind kind, int priority) {
     Stream *stream = must_alloc(sizeof *stream);
     stream->info = (StreamInfo){.id = new_timeline(),
                                 .flags = kind == QUEUE_INDEPENDENT ? cudaStreamNonBlocking : cudaStreamDefault,
                                 .priority = priority,
-                                .sync_policy = cudaSyncPolicyAuto};
+                                .sync_policy = POLICY_OF_CONTEXT};
     stream->kind = kind;
     stream->queue = queue_new(context, kind, priority, kind == QUEUE_BLOCKING ? legacy_stream(context)->queue : NULL);
     handle_open(&stream->handle, &stream_type, context);
     pthread_mutex_lock(&streams_lock);
     LIST_INSERT_HEAD(&context->streams->all, stream, link);
     WATCH(ordered, HOST_TIMELINE, stream->info.id);
+    VEC_FOR_EACH(mark, context->streams->awaited) stream_follow(stream, mark);
     pthread_mutex_unlock(&streams_lock);
     return stream;
 }
@@ -60,6 +65,8 @@ void streams_open(Context *context) {
 void streams_close(Context *context) {
     WATCH(timeline_ended, context->streams->ended);
     WATCH(timeline_ended, context->streams->ended_blocking);
+    VEC_FOR_EACH(mark, context->streams->awaited) mark_clear(mark);
+    free(context->streams->awaited.items);
     free(context->streams);
     context->streams = NULL;
 }
@@ -144,6 +151,16 @@ cudaError_t stream_resolve(Call call, cudaStream_t handle, Stream **stream) {
     return stream_context(handle)->sticky;
 }
 
+cudaError_t stream_resolve_for_batch(Call call, cudaStream_t handle, size_t count, Stream **stream) {
+    TRY(stream_resolve(call, handle, stream));
+    if (stream_is_legacy(*stream))
+        return refuse(call, cudaErrorInvalidValue, "a batch cannot go on the legacy default stream");
+    if (!count) return refuse(call, cudaErrorInvalidValue, "the batch is empty");
+    RETURN_HOLDING(&streams_lock, capture_check_absent(call, *stream));
+}
+
+bool stream_is_legacy(const Stream *stream) { return stream->kind == QUEUE_LEGACY; }
+
 Context *stream_context(const Stream *stream) { return stream->handle.context; }
 
 StreamInfo *stream_info(Stream *stream) { return &stream->info; }
@@ -166,11 +183,11 @@ static void tell_implicit_order(Stream *stream) {
     }
 }
 
-/* Lets the watcher know, later, of the stream as it is now. */
-static Timeline snapshot(const Stream *stream) {
+/* Lets the watcher know, later, of a timeline as it is now. */
+static Timeline snapshot(Timeline original) {
     if (!watcher->ordered) return HOST_TIMELINE;
     Timeline timeline = new_timeline();
-    watcher->ordered(stream->info.id, timeline);
+    watcher->ordered(original, timeline);
     return timeline;
 }
 
@@ -183,7 +200,7 @@ void mark_clear(Mark *mark) {
 void stream_mark(Stream *stream, Mark *mark) {
     mark_clear(mark);
     tell_implicit_order(stream);
-    *mark = (Mark){queue_push(stream->queue, NULL, NULL, NULL), snapshot(stream)};
+    *mark = (Mark){queue_push(stream->queue, NULL, NULL, NULL), snapshot(stream->info.id)};
 }
 
 void stream_follow(Stream *stream, const Mark *mark) {
@@ -239,7 +256,7 @@ static void mark_for_host(Stream *stream, Mark *mark) {
     if (stream->kind == QUEUE_LEGACY)
         stream_mark(stream, mark);
     else
-        *mark = (Mark){queue_last(stream->queue), snapshot(stream)};
+        *mark = (Mark){queue_last(stream->queue), snapshot(stream->info.id)};
 }
 
 static cudaError_t check_host_may_ask(Call call, const Stream *stream) {
@@ -256,7 +273,7 @@ static cudaError_t run(Call call, Stream *stream, Work *work, WaitKind wait) {
     cudaError_t error = work ? capture_check_absent(call, stream) : check_host_may_ask(call, stream);
     if (!error && work) {
         mark.job = enqueue(stream, work, &ticket);
-        if (wait == WAIT_PROMISED) mark.timeline = snapshot(stream);
+        if (wait == WAIT_PROMISED) mark.timeline = snapshot(stream->info.id);
     } else if (!error) {
         mark_for_host(stream, &mark);
     }
@@ -295,7 +312,7 @@ cudaError_t stream_query(Call call, Stream *stream) {
 
 static Timeline snapshot_all(const StreamSet *set) {
     if (!watcher->ordered) return HOST_TIMELINE;
-    Timeline timeline = snapshot(set->legacy);
+    Timeline timeline = snapshot(set->legacy->info.id);
     watcher->ordered(set->ended, timeline);
     watcher->ordered(set->ended_blocking, timeline);
     for (const Stream *stream = LIST_FIRST(&set->all); stream; stream = LIST_NEXT(stream, link))
@@ -306,6 +323,16 @@ static Timeline snapshot_all(const StreamSet *set) {
 void streams_mark(Context *context, Mark *mark) {
     mark_clear(mark);
     *mark = (Mark){queues_mark(context), snapshot_all(context->streams)};
+}
+
+void streams_follow(Context *context, const Mark *mark) {
+    StreamSet *set = context->streams;
+    for (Stream *stream = LIST_FIRST(&set->all); stream; stream = LIST_NEXT(stream, link)) stream_follow(stream, mark);
+    while (set->awaited.count && job_is_done(set->awaited.items->job)) {
+        mark_clear(set->awaited.items);
+        *set->awaited.items = VEC_POP(set->awaited);
+    }
+    if (mark->job) VEC_PUSH(NULL, set->awaited, (Mark){job_retain(mark->job), snapshot(mark->timeline)});
 }
 
 void streams_wait(Context *context) {

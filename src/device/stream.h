@@ -24,6 +24,9 @@ cudaError_t stream_destroy(Call call, cudaStream_t handle);
 
 /* Turns a handle, which may be one of the default streams, into a stream. Fails with a sticky error. */
 cudaError_t stream_resolve(Call call, cudaStream_t handle, Stream **stream);
+/* The same for a batch of `count` things, which cannot be empty, captured, or on the legacy stream. */
+cudaError_t stream_resolve_for_batch(Call call, cudaStream_t handle, size_t count, Stream **stream);
+bool stream_is_legacy(const Stream *stream);
 Stream *legacy_stream(const Context *context);
 Context *stream_context(const Stream *stream);
 StreamInfo *stream_info(Stream *stream);

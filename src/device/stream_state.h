@@ -46,6 +46,8 @@ typedef struct {
 void stream_mark(Stream *stream, Mark *mark);
 void streams_mark(Context *context, Mark *mark);
 void stream_follow(Stream *stream, const Mark *mark);
+/* All the streams of the context, those made later too. */
+void streams_follow(Context *context, const Mark *mark);
 void mark_clear(Mark *mark);
 
 /* Refuses, and spoils the capture, if the stream is the legacy one and a stream that it would follow is capturing. */
@@ -70,4 +72,4 @@ cudaError_t capture_mark(const Stream *stream, CaptureMark *mark);
 /* Either the stream or the mark must be part of a capture. `recorded` tells whether an uncaptured mark was ever set. */
 cudaError_t capture_follow(Call call, Stream *stream, const CaptureMark *mark, bool recorded);
 /* The error for asking about such a mark from the host. */
-cudaError_t capture_refuse_query(Call call, const CaptureMark *mark);
+cudaError_t capture_refuse_query(Call call, const CaptureMark *mark, bool spoils);

@@ -1,43 +1,35 @@
-/* Anyone may write the word, with a plain store, so a wait has to poll. It backs off to a millisecond. */
+/* Anyone may write a word, with a plain store, so a wait has to poll. It backs off to a millisecond. */
 #include "device/stream_value.h"
 
+#include "device/graph.h"
 #include "device/transfer_rules.h"
 
-#include <cuda.h>
+#include <string.h>
 #include <time.h>
 
-enum { LONGEST_NAP_NS = 1000000 };
+enum { LONGEST_NAP_NS = 1000000, MOST_OPERATIONS = 255 };
 
 typedef struct {
     Work work;
-    Fill word;
-    uint64_t value;
-    unsigned test;
-} ValueWork;
+    CUDA_BATCH_MEM_OP_NODE_PARAMS params;
+    CUstreamBatchMemOpParams operations[];
+} WordWork;
 
-static void *find_word(const ValueWork *item) {
-    Layout layout = item->word.dst;
-    return layout_resolve(item->work.call, &layout, item->word.extent) ? pointer_to(layout.address) : NULL;
+/* A write is laid out alike. */
+typedef struct CUstreamMemOpWaitValueParams_st WordOperation;
+
+static bool is_write(const WordOperation *op) {
+    return op->operation == CU_STREAM_MEM_OP_WRITE_VALUE_32 || op->operation == CU_STREAM_MEM_OP_WRITE_VALUE_64;
 }
 
-static cudaError_t run_write(const Work *work, const Execution *execution) {
-    const ValueWork *item = (const ValueWork *)work;
-    void *word = find_word(item);
-    if (!word) return cudaErrorIllegalAddress;
-    WATCH(fill_runs, execution->ticket, work->call, &item->word, 1);
-    if (item->word.extent.width == sizeof(uint32_t))
-        *(_Atomic uint32_t *)word = (uint32_t)item->value;
-    else
-        *(_Atomic uint64_t *)word = item->value;
-    return cudaSuccess;
-}
+static unsigned size_of(const WordOperation *op) { return op->operation <= CU_STREAM_MEM_OP_WRITE_VALUE_32 ? 4 : 8; }
 
 /* A narrow word is tested in the upper half, where its sign and its wrapping are those of the whole. */
-static bool passes(const ValueWork *item, void *word) {
-    unsigned shift = item->word.extent.width == sizeof(uint32_t) ? 32 : 0;
-    uint64_t seen = (shift ? *(_Atomic uint32_t *)word : *(_Atomic uint64_t *)word) << shift,
-             value = item->value << shift;
-    switch (item->test) {
+static bool passes(const WordOperation *op, void *word) {
+    unsigned shift = size_of(op) == 4 ? 32 : 0;
+    uint64_t seen = (shift ? *(_Atomic uint32_t *)word : *(_Atomic uint64_t *)word) << shift;
+    uint64_t value = op->value64 << shift;
+    switch (op->flags) {
     case CU_STREAM_WAIT_VALUE_EQ: return seen == value;
     case CU_STREAM_WAIT_VALUE_AND: return seen & value;
     case CU_STREAM_WAIT_VALUE_NOR: return ~(seen | value) >> shift;
@@ -45,45 +37,93 @@ static bool passes(const ValueWork *item, void *word) {
     }
 }
 
-static cudaError_t run_wait(const Work *work, const Execution *execution) {
-    const ValueWork *item = (const ValueWork *)work;
-    void *word = find_word(item);
-    if (!word) return cudaErrorIllegalAddress;
-    for (long nap = 1000; !passes(item, word) && !execution->context->sticky; nap = MIN(2 * nap, LONGEST_NAP_NS))
+static void wait_for(const WordOperation *op, void *word, const Context *context) {
+    for (long nap = 1000; !passes(op, word) && !context->sticky; nap = MIN(2 * nap, LONGEST_NAP_NS))
         nanosleep(&(struct timespec){.tv_nsec = nap}, NULL);
+}
+
+static cudaError_t run_one(Call call, const WordOperation *op, const Execution *execution) {
+    Fill fill = {.dst.address = op->address, .extent = {size_of(op), 1, 1}, .value = op->value, .element_size = 4};
+    Layout bytes = fill.dst;
+    if (!layout_resolve(call, &bytes, fill.extent)) return cudaErrorIllegalAddress;
+    void *word = pointer_to(bytes.address);
+    if (!is_write(op)) {
+        wait_for(op, word, execution->context);
+        return cudaSuccess;
+    }
+    WATCH(fill_runs, execution->ticket, call, &fill, 1);
+    if (size_of(op) == 4)
+        *(_Atomic uint32_t *)word = op->value;
+    else
+        *(_Atomic uint64_t *)word = op->value64;
     return cudaSuccess;
 }
 
-static cudaError_t submit(Call call, const WorkType *type, cudaStream_t handle, uint64_t address, uint64_t value,
-                          unsigned size, unsigned test) {
-    Stream *stream;
-    Span span;
-    TRY(stream_resolve(call, handle, &stream));
-    if (address % size || !memory_span(address, type->run == run_write ? ACCESS_WRITE : ACCESS_READ, &span) ||
-        address - span.start + size > span.size)
+/* Every access here is in order already, so a barrier has nothing to do. */
+static cudaError_t run(const Work *work, const Execution *execution) {
+    const WordWork *item = (const WordWork *)work;
+    for (unsigned i = 0; i < item->params.count; i++)
+        if (item->operations[i].operation != CU_STREAM_MEM_OP_BARRIER)
+            TRY(run_one(work->call, &item->operations[i].waitValue, execution));
+    return cudaSuccess;
+}
+
+static cudaError_t check_operation(Call call, const WordOperation *op) {
+    if (op->operation == CU_STREAM_MEM_OP_BARRIER) return cudaSuccess;
+    if (!op->operation || op->operation > CU_STREAM_MEM_OP_BARRIER)
+        return refuse(call, cudaErrorInvalidValue, "%u is not a memory operation", op->operation);
+    if (op->operation == CU_STREAM_MEM_OP_FLUSH_REMOTE_WRITES ||
+        (!is_write(op) && op->flags & CU_STREAM_WAIT_VALUE_FLUSH))
+        return refuse(call, cudaErrorNotSupported, "this device cannot flush remote writes");
+    if (op->flags > (is_write(op) ? (unsigned)CU_STREAM_WRITE_VALUE_NO_MEMORY_BARRIER : CU_STREAM_WAIT_VALUE_NOR))
+        return refuse(call, cudaErrorInvalidValue, "%#x is not a kind of %s", op->flags,
+                      is_write(op) ? "write" : "wait");
+    Allocation found;
+    unsigned size = size_of(op);
+    if (op->address % size || !memory_find(op->address, &found) || op->address - found.start + size > found.size ||
+        (is_write(op) && found.read_only))
         return refuse(call, cudaErrorInvalidValue, "%p is not an aligned word of %u bytes that the device can use",
-                      pointer_to(address), size);
-    ValueWork *item = work_new(type, sizeof *item, call);
-    item->word = (Fill){
-        .dst.address = address, .extent = {size, 1, 1}, .value = (uint32_t)value, .element_size = sizeof(uint32_t)};
-    item->value = value;
-    item->test = test;
-    return stream_submit(stream, &item->work);
+                      pointer_to(op->address), size);
+    return cudaSuccess;
 }
 
-#define NODE_TYPE ((enum cudaGraphNodeType)CU_GRAPH_NODE_TYPE_BATCH_MEM_OP)
-
-cudaError_t stream_write_value(Call call, cudaStream_t stream, uint64_t address, uint64_t value, unsigned size,
-                               unsigned flags) {
-    static const WorkType type = {.node_type = NODE_TYPE, .run = run_write};
-    TRY(check_no_flags(call, flags & ~(unsigned)CU_STREAM_WRITE_VALUE_NO_MEMORY_BARRIER));
-    return submit(call, &type, stream, address, value, size, 0);
+static bool can_become(const Work *work, const Work *other) {
+    const WordWork *a = (const WordWork *)work, *b = (const WordWork *)other;
+    bool alike = a->params.count == b->params.count;
+    for (unsigned i = 0; alike && i < a->params.count; i++)
+        alike = a->operations[i].operation == b->operations[i].operation;
+    return alike;
 }
 
-cudaError_t stream_wait_value(Call call, cudaStream_t stream, uint64_t address, uint64_t value, unsigned size,
-                              unsigned flags) {
-    static const WorkType type = {.node_type = NODE_TYPE, .run = run_wait};
-    unsigned test = flags & ~(unsigned)CU_STREAM_WAIT_VALUE_FLUSH;
-    if (test > CU_STREAM_WAIT_VALUE_NOR) return refuse(call, cudaErrorInvalidValue, "%#x is not a kind of wait", flags);
-    return submit(call, &type, stream, address, value, size, test);
+cudaError_t word_operations_create(Call call, const CUDA_BATCH_MEM_OP_NODE_PARAMS *params, Work **work) {
+    static const WorkType type = {.node_type = NODE_TYPE_WORD_OPERATIONS,
+                                  .run = run,
+                                  .can_become = can_become,
+                                  .update_rule = "memory operations keep their number and their types"};
+    TRY(NEED(call, params));
+    TRY(NEED(call, params->paramArray));
+    TRY(check_no_flags(call, params->flags));
+    if (params->count > MOST_OPERATIONS)
+        return refuse(call, cudaErrorInvalidValue, "there are %u operations, but the limit is %d", params->count,
+                      MOST_OPERATIONS);
+    for (unsigned i = 0; i < params->count; i++) TRY(check_operation(call, &params->paramArray[i].waitValue));
+    size_t size = params->count * sizeof *params->paramArray;
+    WordWork *item = work_new(&type, sizeof *item + size, call);
+    item->params = *params;
+    item->params.paramArray = memcpy(item->operations, params->paramArray, size);
+    *work = &item->work;
+    return cudaSuccess;
+}
+
+CUDA_BATCH_MEM_OP_NODE_PARAMS word_operations_params(const Work *work) { return ((const WordWork *)work)->params; }
+
+cudaError_t word_operations_submit(Call call, cudaStream_t stream, const CUstreamBatchMemOpParams *operations,
+                                   unsigned count, unsigned flags) {
+    Work *work;
+    TRY(stream_resolve(call, stream, &stream));
+    if (!count) return cudaSuccess;
+    CUDA_BATCH_MEM_OP_NODE_PARAMS params = {stream_context(stream), count, (CUstreamBatchMemOpParams *)operations,
+                                            flags};
+    TRY(word_operations_create(call, &params, &work));
+    return stream_submit(stream, work);
 }

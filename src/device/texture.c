@@ -1,6 +1,8 @@
+/* Turns a request into the sampler that kernels use, and keeps the request to give it back. */
 #include "device/texture.h"
 
 #include "check/check.h"
+#include "device/capture.h"
 #include "device/texture_resource.h"
 
 #include <math.h>
@@ -89,6 +91,7 @@ cudaError_t texture_create(Call call, const TextureRequest *request, unsigned lo
     Context *context;
     TRY(context_current(call, &context));
     TRY(NEED(call, handle));
+    TRY(capture_check_unsafe(call));
     if (request->is_surface && request->resource.resType != CU_RESOURCE_TYPE_ARRAY)
         return refuse(call, cudaErrorInvalidValue,
                       "a surface needs a CUDA array; a kernel writes pitched or linear memory through its pointer");
@@ -111,7 +114,7 @@ cudaError_t texture_create(Call call, const TextureRequest *request, unsigned lo
 }
 
 static cudaError_t find_object(Call call, uint64_t handle, bool is_surface, TextureObject **object) {
-    TRY(device_ready(call));
+    TRY(context_ready(call));
     *object = (TextureObject *)texture_table_find(handle);
     if (*object && (*object)->texture.is_surface == is_surface) return cudaSuccess;
     refuse(call, cudaErrorInvalidValue, "%ju is not a live %s object", (uintmax_t)handle,
@@ -120,9 +123,10 @@ static cudaError_t find_object(Call call, uint64_t handle, bool is_surface, Text
 }
 
 cudaError_t texture_destroy(Call call, uint64_t handle, bool is_surface) {
-    if (!texture_table_find(handle)) return device_ready(call); /* as on a GPU, even a second time */
+    if (!texture_table_find(handle)) return context_ready(call); /* as on a GPU, even a second time */
     TextureObject *object;
     TRY(find_object(call, handle, is_surface, &object));
+    TRY(capture_check_unsafe(call));
     object->ended_by = call;
     handle_close(&object->handle);
     return cudaSuccess;
@@ -139,7 +143,6 @@ cudaError_t texture_describe_view(Call call, uint64_t handle, void *pResViewDesc
     TRY(NEED(call, pResViewDesc));
     TextureObject *object;
     TRY(find_object(call, handle, false, &object));
-
     memcpy(pResViewDesc, &object->request.view, VIEW_SIZE);
     return cudaSuccess;
 }

@@ -22,5 +22,3 @@ cudaError_t texture_describe(Call call, uint64_t handle, bool is_surface, Textur
 cudaError_t texture_describe_view(Call call, uint64_t handle, void *pResViewDesc);
 
 cudaError_t resource_element(Call call, const CUDA_RESOURCE_DESC *resource, ElementFormat *element);
-
-bool element_is_integer(ElementFormat element);

@@ -1,40 +1,15 @@
+/* Checks a resource against the limits of the device, and lays out its levels. */
 #include "device/texture_resource.h"
 
 #include "check/check.h"
 #include "device/attributes.h"
 #include "memory/memory.h"
 
-/* The formats that can be sampled. A resource view numbers its first eight likewise, with 1, 2 and 4 channels of each.
- */
-static const struct {
-    CUarray_format format;
-    ChannelKind kind;
-} sampled_formats[] = {
-    {CU_AD_FORMAT_UNSIGNED_INT8, CHANNEL_UNSIGNED},
-    {CU_AD_FORMAT_SIGNED_INT8, CHANNEL_SIGNED},
-    {CU_AD_FORMAT_UNSIGNED_INT16, CHANNEL_UNSIGNED},
-    {CU_AD_FORMAT_SIGNED_INT16, CHANNEL_SIGNED},
-    {CU_AD_FORMAT_UNSIGNED_INT32, CHANNEL_UNSIGNED},
-    {CU_AD_FORMAT_SIGNED_INT32, CHANNEL_SIGNED},
-    {CU_AD_FORMAT_HALF, CHANNEL_FLOAT},
-    {CU_AD_FORMAT_FLOAT, CHANNEL_FLOAT},
-};
-
-enum { VIEW_CHANNEL_COUNTS = 3 };
-
-static bool find_format(ElementFormat element, TexelFormat *format) {
-    *format = (TexelFormat){.bits = element.size * 8 / element.channels, .channels = element.channels};
-    for (size_t i = 0; i < COUNT_OF(sampled_formats); i++)
-        if (sampled_formats[i].format == element.format) {
-            format->kind = sampled_formats[i].kind;
-            return true;
-        }
-    return false;
-}
-
-bool element_is_integer(ElementFormat element) {
-    TexelFormat format;
-    return find_format(element, &format) && (format.kind == CHANNEL_UNSIGNED || format.kind == CHANNEL_SIGNED);
+static TexelFormat texel_format_of(ElementFormat element) {
+    static const ChannelKind kinds[] = {[cudaChannelFormatKindSigned] = CHANNEL_SIGNED,
+                                        [cudaChannelFormatKindUnsigned] = CHANNEL_UNSIGNED,
+                                        [cudaChannelFormatKindFloat] = CHANNEL_FLOAT};
+    return (TexelFormat){kinds[element.base], element.size * 8 / element.channels, element.channels};
 }
 
 /* An array counts as a mipmap of one level. */
@@ -68,11 +43,8 @@ cudaError_t resource_element(Call call, const CUDA_RESOURCE_DESC *resource, Elem
 
 static cudaError_t apply_view_format(Call call, CUresourceViewFormat view, ElementFormat *element) {
     if (view == CU_RES_VIEW_FORMAT_NONE) return cudaSuccess;
-    unsigned row = (view - 1) / VIEW_CHANNEL_COUNTS, channels = 1U << (view - 1) % VIEW_CHANNEL_COUNTS,
-             size = element->size;
-    if (row >= COUNT_OF(sampled_formats))
-        return refuse_unsupported(call, "block-compressed textures are not implemented");
-    TRY(element_from_driver(call, sampled_formats[row].format, channels, element));
+    unsigned size = element->size;
+    TRY(element_from_view(call, view, element));
     if (element->size == size) return cudaSuccess;
     return refuse(call, cudaErrorInvalidValue, "the view's elements have %u bytes, but the array's have %u",
                   element->size, size);
@@ -115,10 +87,10 @@ static cudaError_t lay_out_rows(Call call, uint64_t address, struct cudaPitchedP
     return cudaSuccess;
 }
 
-static cudaError_t lay_out_buffer(Call call, const CUDA_RESOURCE_DESC *resource, Texture *texture,
-                                  TextureLevel *level) {
-    size_t width = resource->res.linear.sizeInBytes / texel_size(texture->format);
-    TRY(check_limit(call, "number of elements", width, DEVICE_LIMIT(MAXIMUM_TEXTURE1D_LINEAR_WIDTH)));
+static cudaError_t lay_out_buffer(Call call, const CUDA_RESOURCE_DESC *resource, ElementFormat element,
+                                  Texture *texture, TextureLevel *level) {
+    size_t width = resource->res.linear.sizeInBytes / element.size;
+    TRY(check_limit(call, "number of elements", width, (unsigned)element_most_in_buffer(element)));
     texture->is_buffer = true;
     return lay_out_rows(call, resource->res.linear.devPtr, (struct cudaPitchedPtr){.xsize = width, .ysize = 1}, texture,
                         level);
@@ -205,12 +177,11 @@ cudaError_t resource_lay_out(Call call, const TextureRequest *request, Texture *
     if (request->has_view && !is_array)
         return refuse(call, cudaErrorInvalidValue, "only an array can have a resource view");
     if (request->has_view) TRY(apply_view_format(call, request->view.format, &element));
-    if (!find_format(element, &texture->format))
-        return refuse_unsupported(call, "textures of format %#x are not implemented", (unsigned)element.format);
+    texture->format = texel_format_of(element);
     texture->backed_texels = UINT32_MAX;
     texture->level_count = 1;
     texture->levels = levels;
     if (is_array) return lay_out_arrays(call, request, texture, levels);
-    return (resource->resType == CU_RESOURCE_TYPE_LINEAR ? lay_out_buffer : lay_out_pitched)(call, resource, texture,
-                                                                                             levels);
+    if (resource->resType == CU_RESOURCE_TYPE_LINEAR) return lay_out_buffer(call, resource, element, texture, levels);
+    return lay_out_pitched(call, resource, texture, levels);
 }

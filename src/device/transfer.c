@@ -43,19 +43,37 @@ static void destroy(Work *work) {
     free(item->staged);
 }
 
-static cudaError_t make(Call call, const Transfer *transfer, bool blocking, TransferWork **item) {
-    static const WorkType type = {
-        .node_type = cudaGraphNodeTypeMemcpy, .run = run, .submitted = submitted, .destroy = destroy};
+static bool is_one_row(const Copy *copy) { return copy->extent.height == 1 && copy->extent.depth == 1; }
+
+static bool same_layout(Layout a, Layout b) {
+    return a.address == b.address && a.pitch == b.pitch && a.slice_pitch == b.slice_pitch;
+}
+
+static bool can_become(const Work *work, const Work *other) {
+    const Copy *a = &((const TransferWork *)work)->valid.request.copy,
+               *b = &((const TransferWork *)other)->valid.request.copy;
+    if (is_one_row(a) && is_one_row(b)) return true;
+    return same_layout(a->dst, b->dst) && same_layout(a->src, b->src) && a->extent.width == b->extent.width &&
+           a->extent.height == b->extent.height && a->extent.depth == b->extent.depth;
+}
+
+static cudaError_t make(Call call, const Transfer *transfer, TransferMode mode, TransferWork **item) {
+    static const WorkType type = {.node_type = cudaGraphNodeTypeMemcpy,
+                                  .run = run,
+                                  .submitted = submitted,
+                                  .destroy = destroy,
+                                  .can_become = can_become,
+                                  .update_rule = "only a copy of one row can be changed, and only into another"};
     ValidTransfer valid;
-    TRY(transfer_validate(call, transfer, blocking, &valid));
+    TRY(transfer_validate(call, transfer, mode, &valid));
     *item = work_new(&type, sizeof **item, call);
     (*item)->valid = valid;
     return cudaSuccess;
 }
 
-cudaError_t transfer_work_create(Call call, const Transfer *transfer, Work **work) {
+cudaError_t transfer_work_create(Call call, const Transfer *transfer, TransferMode mode, Work **work) {
     TransferWork *item;
-    TRY(make(call, transfer, false, &item));
+    TRY(make(call, transfer, mode, &item));
     *work = &item->work;
     return cudaSuccess;
 }
@@ -81,15 +99,17 @@ static bool stage(TransferWork *item) {
 cudaError_t transfer_submit(Call call, const Transfer *transfer, cudaStream_t stream, TransferMode mode) {
     Stream *resolved;
     TransferWork *item;
+    if (extent_is_empty(transfer->extent)) return device_ready(call);
     TRY(stream_resolve(call, stream, &resolved));
-    if (extent_is_empty(transfer->extent)) return cudaSuccess;
     if (mode == TRANSFER_BLOCKING && stream_is_capturing(resolved)) return capture_forbid(call, resolved);
-    TRY(make(call, transfer, mode == TRANSFER_BLOCKING, &item));
+    TRY(make(call, transfer, stream_is_capturing(resolved) ? TRANSFER_RECORDED : mode, &item));
     if (stream_is_capturing(resolved)) return stream_submit(resolved, &item->work);
 
     MemoryPlace dst = item->valid.dst, src = item->valid.src;
     bool on_host = dst <= PLACE_PINNED && src <= PLACE_PINNED, on_device = dst == PLACE_DEVICE && src == PLACE_DEVICE;
-    item->valid.request.blocking = dst == PLACE_PAGEABLE || on_host || (mode == TRANSFER_BLOCKING && !on_device);
+    bool synchronous = item->valid.synchronous || stream_context(resolved)->flags & cudaDeviceSyncMemops;
+    item->valid.request.blocking =
+        dst == PLACE_PAGEABLE || on_host || (mode == TRANSFER_BLOCKING && (!on_device || synchronous));
     if (item->valid.request.blocking) return stream_run(resolved, &item->work, WAIT_PROMISED);
     if (src == PLACE_PAGEABLE && (stream_is_idle(resolved) || !stage(item)))
         return stream_run(resolved, &item->work, WAIT_UNPROMISED);
@@ -98,9 +118,9 @@ cudaError_t transfer_submit(Call call, const Transfer *transfer, cudaStream_t st
 
 cudaError_t transfer_between_peers(Call call, const Transfer *transfer, Context *dst, Context *src, cudaStream_t stream,
                                    TransferMode mode) {
-    if (mode == TRANSFER_ASYNC) return transfer_submit(call, transfer, stream, mode);
     TRY(stream_resolve(call, stream, &stream));
     TRY(capture_forbid(call, stream));
+    if (mode == TRANSFER_ASYNC) return transfer_submit(call, transfer, stream, mode);
     const Context *peers[] = {dst, src};
     for (size_t i = 0; i < COUNT_OF(peers); i++)
         if (peers[i]->active) stream_order(legacy_stream(peers[i]), stream);
@@ -116,10 +136,4 @@ Transfer transfer_linear(const void *dst, const void *src, size_t size, enum cud
                       .extent = {size, 1, 1},
                       .kind = kind,
                       .dimensions = 1};
-}
-
-cudaError_t copy_linear(Call call, void *dst, const void *src, size_t size, enum cudaMemcpyKind kind,
-                        cudaStream_t stream, TransferMode mode) {
-    Transfer transfer = transfer_linear(dst, src, size, kind);
-    return transfer_submit(call, &transfer, stream, mode);
 }

@@ -11,7 +11,7 @@ typedef struct {
     CUmemorytype type; /* 0 for linear memory in a runtime call, where the transfer's `kind` tells */
     uint64_t address;
     const void *array;            /* a handle of either API */
-    size_t pitch, rows_per_slice; /* 0: just what the copy needs */
+    size_t pitch, rows_per_slice; /* 0: just what the copy needs from its position */
     size_t x, y, z;
 } TransferSide;
 
@@ -21,25 +21,24 @@ typedef struct {
     enum cudaMemcpyKind kind; /* of a runtime call */
     unsigned dimensions;      /* of the call: 1, 2 or 3 */
     bool counts_elements;     /* if an array takes part, the width and both x count its elements */
+    bool in_batch;            /* the runtime leaves all tests to the driver */
 } Transfer;
 
 static inline TransferSide array_side(const void *array, size_t x, size_t y) {
     return (TransferSide){.type = CU_MEMORYTYPE_ARRAY, .array = array, .x = x, .y = y};
 }
 
-typedef enum { TRANSFER_BLOCKING, TRANSFER_ASYNC } TransferMode;
+/* A recorded one is for a graph, so it may name memory that the graph has yet to allocate. */
+typedef enum { TRANSFER_BLOCKING, TRANSFER_ASYNC, TRANSFER_RECORDED } TransferMode;
 
 cudaError_t transfer_submit(Call call, const Transfer *transfer, cudaStream_t stream, TransferMode mode);
 /* A blocking copy between contexts is ordered with the default streams of both. */
 cudaError_t transfer_between_peers(Call call, const Transfer *transfer, Context *dst, Context *src, cudaStream_t stream,
                                    TransferMode mode);
 
-/* cudaMemcpy and cudaMemcpyAsync. */
-cudaError_t copy_linear(Call call, void *dst, const void *src, size_t size, enum cudaMemcpyKind kind,
-                        cudaStream_t stream, TransferMode mode);
 Transfer transfer_linear(const void *dst, const void *src, size_t size, enum cudaMemcpyKind kind);
 
 /* An item that reads its source when it runs, whatever kind of memory that is. */
-cudaError_t transfer_work_create(Call call, const Transfer *transfer, Work **work);
+cudaError_t transfer_work_create(Call call, const Transfer *transfer, TransferMode mode, Work **work);
 /* What it was made from, counted in bytes and with each side's type filled in. */
 Transfer transfer_work_params(const Work *work, unsigned *element_size);

@@ -1,6 +1,8 @@
 /* The runtime counts in an array's elements where one takes part; the driver always counts in bytes. */
 #include "device/transfer_params.h"
 
+#include "device/registry.h"
+
 static cudaError_t runtime_side(Call call, const char *name, cudaArray_t array, struct cudaPitchedPtr linear,
                                 struct cudaPos position, TransferSide *side) {
     if (!array == !linear.ptr)
@@ -42,11 +44,43 @@ cudaError_t transfer_from_driver(Call call, const CUDA_MEMCPY3D *params, Transfe
     return cudaSuccess;
 }
 
+/* `with_host` is the direction that the call may name when the other side is host memory. */
+static cudaError_t locate(Call call, SymbolCopy copy, enum cudaMemcpyKind with_host, void **start) {
+    uint64_t address;
+    size_t size;
+    *start = NULL;
+    if (!copy.count) return cudaSuccess;
+    TRY(symbol_resolve(call, copy.symbol, &address, &size));
+    if (copy.offset > size || copy.count > size - copy.offset)
+        return refuse_as(call, KIND_COPY_OUT_OF_BOUNDS, cudaErrorInvalidValue,
+                         "%zu bytes at offset %zu run past the end of the variable, which has %zu", copy.count,
+                         copy.offset, size);
+    if (copy.kind != with_host && copy.kind != cudaMemcpyDeviceToDevice && copy.kind != cudaMemcpyDefault)
+        return refuse(call, cudaErrorInvalidMemcpyDirection, "the kind is %d, but the copy goes %s the device",
+                      (int)copy.kind, with_host == cudaMemcpyHostToDevice ? "to" : "from");
+    *start = pointer_to(address + copy.offset);
+    return cudaSuccess;
+}
+
+cudaError_t transfer_to_symbol(Call call, SymbolCopy copy, const void *src, Transfer *transfer) {
+    void *dst;
+    TRY(locate(call, copy, cudaMemcpyHostToDevice, &dst));
+    *transfer = transfer_linear(dst, src, copy.count, copy.kind);
+    return cudaSuccess;
+}
+
+cudaError_t transfer_from_symbol(Call call, SymbolCopy copy, void *dst, Transfer *transfer) {
+    void *src;
+    TRY(locate(call, copy, cudaMemcpyDeviceToHost, &src));
+    *transfer = transfer_linear(dst, src, copy.count, copy.kind);
+    return cudaSuccess;
+}
+
 static void *array_of(TransferSide side) { return side.type == CU_MEMORYTYPE_ARRAY ? (void *)side.array : NULL; }
 
 static struct cudaPitchedPtr pitched_of(TransferSide side) {
     if (array_of(side)) return (struct cudaPitchedPtr){0};
-    return (struct cudaPitchedPtr){pointer_to(side.address), side.pitch, side.pitch, side.rows_per_slice};
+    return (struct cudaPitchedPtr){pointer_to(side.address), side.pitch, 0, side.rows_per_slice};
 }
 
 struct cudaMemcpy3DParms transfer_to_runtime(const Work *work) {

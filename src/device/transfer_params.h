@@ -1,10 +1,20 @@
-/* Between each API's description of a 3D copy and a Transfer. */
+/* Between each API's descriptions of a copy and a Transfer. */
 #pragma once
 
 #include "device/transfer.h"
 
 cudaError_t transfer_from_runtime(Call call, const struct cudaMemcpy3DParms *params, Transfer *transfer);
 cudaError_t transfer_from_driver(Call call, const CUDA_MEMCPY3D *params, Transfer *transfer);
+
+typedef struct {
+    const void *symbol;
+    size_t offset, count;
+    enum cudaMemcpyKind kind;
+} SymbolCopy;
+
+/* The copy between a registered variable and other memory. */
+cudaError_t transfer_to_symbol(Call call, SymbolCopy copy, const void *src, Transfer *transfer);
+cudaError_t transfer_from_symbol(Call call, SymbolCopy copy, void *dst, Transfer *transfer);
 
 /* What a copy node was given. */
 struct cudaMemcpy3DParms transfer_to_runtime(const Work *work);

@@ -3,9 +3,12 @@
 #include "device/transfer_rules.h"
 
 #include "device/array.h"
+#include "device/graph_memory.h"
 #include "device/reason.h"
 
 #include <inttypes.h>
+
+#define NOT_A_KIND "%d is not a cudaMemcpyKind"
 
 typedef struct {
     const char *name;
@@ -17,6 +20,7 @@ typedef struct {
 
 typedef struct {
     Call call;
+    TransferMode mode;
     ValidTransfer *result;
     Side dst, src;
 } Judge;
@@ -60,10 +64,9 @@ static bool lay_out(const Side *side, Extent extent) {
         *layout = (Layout){
             .address = side->array->address, .pitch = side->array->pitch, .slice_pitch = side->array->slice_pitch};
     } else {
-        *layout = (Layout){.address = given->address, .pitch = given->pitch ? given->pitch : extent.width};
-        if (__builtin_mul_overflow(layout->pitch, given->rows_per_slice ? given->rows_per_slice : extent.height,
-                                   &layout->slice_pitch))
-            layout->slice_pitch = SIZE_MAX;
+        size_t rows = given->rows_per_slice ? given->rows_per_slice : given->y + extent.height;
+        *layout = (Layout){.address = given->address, .pitch = given->pitch ? given->pitch : given->x + extent.width};
+        if (__builtin_mul_overflow(layout->pitch, rows, &layout->slice_pitch)) layout->slice_pitch = SIZE_MAX;
     }
     return layout_advance(layout, given->x, given->y, given->z);
 }
@@ -88,8 +91,7 @@ static cudaError_t check_runtime_pitch(const Judge *judge, const Side *side) {
 static cudaError_t apply_kind(const Judge *judge) {
     Transfer *transfer = &judge->result->transfer;
     enum cudaMemcpyKind kind = transfer->kind;
-    if (kind > cudaMemcpyDefault)
-        return reject(judge, cudaErrorInvalidMemcpyDirection, "%d is not a cudaMemcpyKind", (int)kind);
+    if (kind > cudaMemcpyDefault) return reject(judge, cudaErrorInvalidMemcpyDirection, NOT_A_KIND, (int)kind);
     CUmemorytype dst = CU_MEMORYTYPE_UNIFIED, src = CU_MEMORYTYPE_UNIFIED;
     if (kind != cudaMemcpyDefault) {
         dst = kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice ? CU_MEMORYTYPE_DEVICE
@@ -97,13 +99,23 @@ static cudaError_t apply_kind(const Judge *judge) {
         src = kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice ? CU_MEMORYTYPE_DEVICE
                                                                                  : CU_MEMORYTYPE_HOST;
     }
-    if (transfer->dimensions < 3 &&
-        ((judge->dst.array && dst == CU_MEMORYTYPE_HOST) || (judge->src.array && src == CU_MEMORYTYPE_HOST)))
-        return reject(judge, cudaErrorInvalidMemcpyDirection,
+    bool is_3d = transfer->dimensions == 3;
+    if ((judge->src.array && src == CU_MEMORYTYPE_HOST) || (judge->dst.array && dst == CU_MEMORYTYPE_HOST && !is_3d))
+        return reject(judge, is_3d ? cudaErrorInvalidValue : cudaErrorInvalidMemcpyDirection,
                       "the kind puts a CUDA array on the host, but arrays are on the device");
     if (!judge->dst.array) transfer->dst.type = dst;
     if (!judge->src.array) transfer->src.type = src;
     return cudaSuccess;
+}
+
+static cudaError_t check_as_runtime(const Judge *judge) {
+    const Transfer *transfer = &judge->result->transfer;
+    if (transfer->dimensions == 3) TRY(apply_kind(judge));
+    if (!transfer->in_batch) {
+        TRY(check_runtime_pitch(judge, &judge->dst));
+        TRY(check_runtime_pitch(judge, &judge->src));
+    }
+    return transfer->dimensions == 3 ? cudaSuccess : apply_kind(judge);
 }
 
 static enum cudaMemcpyKind kind_of_types(CUmemorytype dst, CUmemorytype src) {
@@ -151,7 +163,7 @@ static cudaError_t check_linear_side(const Judge *judge, const Side *side, Exten
 
     Allocation found;
     uint64_t address = side->layout->address, span = layout_span(side->layout, extent);
-    if (!memory_find(address, &found)) {
+    if (!allocation_for_transfer(side->given->address, judge->mode, &found)) {
         *side->place = PLACE_PAGEABLE;
         if (memory_is_device_address(address))
             return reject(judge, cudaErrorInvalidValue, "the %s is not in a live allocation", side->name);
@@ -162,7 +174,8 @@ static cudaError_t check_linear_side(const Judge *judge, const Side *side, Exten
     *side->place = found.kind == MEMORY_MANAGED      ? PLACE_MANAGED
                    : memory_host_can_use(found.kind) ? PLACE_PINNED
                                                      : PLACE_DEVICE;
-    uint64_t room = found.start + found.size - address;
+    judge->result->synchronous |= found.synchronous;
+    uint64_t end = found.start + found.size, room = end - MIN(address, end);
     if (span > room)
         return reject(judge, cudaErrorInvalidValue,
                       "the %s spans %" PRIu64 " bytes, but its allocation has %" PRIu64 " from there", side->name, span,
@@ -176,29 +189,32 @@ static cudaError_t check_side(const Judge *judge, const Side *side) {
     return (side->array ? check_array_side : check_linear_side)(judge, side, judge->result->transfer.extent);
 }
 
-cudaError_t transfer_validate(Call call, const Transfer *transfer, bool blocking, ValidTransfer *valid) {
+bool allocation_for_transfer(uint64_t address, TransferMode mode, Allocation *found) {
+    return memory_find(address, found) && (mode == TRANSFER_RECORDED || graph_memory_is_allocated(found));
+}
+
+cudaError_t transfer_validate(Call call, const Transfer *transfer, TransferMode mode, ValidTransfer *valid) {
     *valid = (ValidTransfer){.transfer = *transfer,
-                             .request = {.dimensions = transfer->dimensions, .blocking = blocking},
+                             .request = {.dimensions = transfer->dimensions, .blocking = mode == TRANSFER_BLOCKING},
                              .array_element_size = 1};
     if (extent_is_empty(transfer->extent)) return cudaSuccess;
     Copy *copy = &valid->request.copy;
     Judge judge = {call,
+                   mode,
                    valid,
                    {"destination", &valid->transfer.dst, NULL, &copy->dst, &valid->dst},
                    {"source", &valid->transfer.src, NULL, &copy->src, &valid->src}};
     TRY(find_array(call, &judge.dst));
     TRY(find_array(call, &judge.src));
+    if (transfer->dimensions == 3 && transfer->kind > cudaMemcpyDefault)
+        return refuse(call, cudaErrorInvalidMemcpyDirection, NOT_A_KIND, (int)transfer->kind);
     TRY(count_in_bytes(&judge));
     copy->extent = valid->transfer.extent;
     if (!lay_out(&judge.dst, copy->extent) || !lay_out(&judge.src, copy->extent))
         return refuse(call, cudaErrorInvalidValue, "a position is too large; was it negative?");
 
     valid->request.kind = call.driver ? kind_of_types(transfer->dst.type, transfer->src.type) : transfer->kind;
-    if (!call.driver) {
-        TRY(check_runtime_pitch(&judge, &judge.dst));
-        TRY(check_runtime_pitch(&judge, &judge.src));
-        TRY(apply_kind(&judge));
-    }
+    if (!call.driver) TRY(check_as_runtime(&judge));
     TRY(check_side(&judge, &judge.dst));
     TRY(check_side(&judge, &judge.src));
     return check_copy(call, &valid->request) ? cudaSuccess : cudaErrorInvalidValue;
@@ -206,7 +222,7 @@ cudaError_t transfer_validate(Call call, const Transfer *transfer, bool blocking
 
 bool layout_resolve(Call call, Layout *layout, Extent extent) {
     Allocation found;
-    if (memory_find(layout->address, &found) &&
+    if (memory_find(layout->address, &found) && !found.dormant &&
         within(layout->address - found.start, layout_span(layout, extent), found.size)) {
         layout->address += address_of(found.bytes) - found.start;
         return true;

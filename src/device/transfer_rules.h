@@ -11,10 +11,14 @@ typedef struct {
     CopyRequest request;
     MemoryPlace dst, src;
     unsigned array_element_size; /* 1 if no array takes part */
+    bool synchronous;            /* one of its allocations is */
 } ValidTransfer;
 
 /* An empty transfer is valid whatever else it says. */
-cudaError_t transfer_validate(Call call, const Transfer *transfer, bool blocking, ValidTransfer *valid);
+cudaError_t transfer_validate(Call call, const Transfer *transfer, TransferMode mode, ValidTransfer *valid);
+
+/* Finds the allocation that a copy or fill of this mode may name at an address. */
+bool allocation_for_transfer(uint64_t address, TransferMode mode, Allocation *found);
 
 /* Turns a side's address into that of its bytes. False, with a finding, if its allocation has since been freed. */
 bool layout_resolve(Call call, Layout *layout, Extent extent);

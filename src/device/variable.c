@@ -1,5 +1,7 @@
+/* Placing one variable also places those that its initialiser points to. */
 #include "device/variable.h"
 
+#include "device/managed.h"
 #include "memory/memory.h"
 
 #include <stdlib.h>
@@ -39,9 +41,13 @@ static cudaError_t place(Placer *placer, size_t index) {
                              .internal = true,
                              .device = placer->instance->context->device,
                              .made_by = placer->call};
-    if (adopted ? !memory_adopt(&allocation) : !memory_allocate(&allocation))
+    allocation.synchronous = allocation.kind == MEMORY_MANAGED;
+    if (allocation.kind == MEMORY_MANAGED) allocation.record = managed_record_new(allocation.size);
+    if (adopted ? !memory_adopt(&allocation) : !memory_allocate(&allocation)) {
+        free(allocation.record);
         return refuse(placer->call, cudaErrorMemoryAllocation, "there is no room for the %ju bytes of variable `%s`",
                       (uintmax_t)variable->size, variable->name);
+    }
     *placement = (Placement){slack ? align_up(allocation.start, variable->align) : allocation.start, allocation.start};
     VEC_PUSH(NULL, placer->fresh, (Fresh){index, allocation.bytes + (placement->address - allocation.start)});
     return cudaSuccess;

@@ -106,9 +106,9 @@ static cudaError_t make(Call call, Physical model, PhysicalHandle *handle) {
 }
 
 cudaError_t physical_create(Call call, size_t size, const CUmemAllocationProp *prop, PhysicalHandle *handle) {
+    TRY(check_size(call, size));
     TRY(NEED(call, handle));
     TRY(check_properties(call, prop));
-    TRY(check_size(call, size));
     int device = prop->location.id;
     if (size > INT64_MAX || !memory_charge(device, (int64_t)size))
         return refuse_blamelessly(call, cudaErrorMemoryAllocation, "%zu bytes were asked for, and %" PRIu64 " are free",
@@ -223,13 +223,13 @@ cudaError_t virtual_free(Call call, uint64_t start, size_t size) {
     RETURN_HOLDING(&lock, free_reservation(call, start, size));
 }
 
-static cudaError_t map(Call call, uint64_t start, size_t size, size_t offset, Physical *physical) {
+static cudaError_t map(Call call, uint64_t start, size_t size, Physical *physical) {
     const Reservation *reservation = reservation_at(start);
     if (!reservation || size > range_end(&reservation->range) - start)
         return refuse(call, cudaErrorInvalidValue, "the range is not inside one that cuMemAddressReserve returned");
     if (ranges_overlapping(&mappings, start, size))
         return refuse(call, cudaErrorInvalidValue, "part of the range is mapped already");
-    if (mremap(physical->bytes + offset, 0, size, MREMAP_MAYMOVE | MREMAP_FIXED, bytes_at(start)) == MAP_FAILED)
+    if (mremap(physical->bytes, 0, size, MREMAP_MAYMOVE | MREMAP_FIXED, bytes_at(start)) == MAP_FAILED)
         return refuse_blamelessly(call, cudaErrorMemoryAllocation, "%s", strerror(errno));
     Mapping *mapping = must_alloc(sizeof *mapping);
     *mapping = (Mapping){.range = {.start = start, .size = size}, .physical = physical};
@@ -243,18 +243,22 @@ cudaError_t virtual_map(Call call, uint64_t start, size_t size, size_t offset, P
     TRY(resolve(call, handle, &physical));
     TRY(check_size(call, size));
     TRY(check_granular(call, "address", start));
-    TRY(check_granular(call, "offset", offset));
-    if (offset > physical->size || size > physical->size - offset)
-        return refuse(call, cudaErrorInvalidValue, "the allocation has %zu bytes, not %zu from offset %zu",
+    if (offset || size != physical->size)
+        return refuse(call, cudaErrorNotSupported,
+                      "an allocation is mapped whole, and this one has %zu bytes, not %zu from offset %zu",
                       physical->size, size, offset);
-    RETURN_HOLDING(&lock, map(call, start, size, offset, physical));
+    RETURN_HOLDING(&lock, map(call, start, size, physical));
 }
 
-/* Kernels on every device get what any device has been given. */
+/* A device that has any right gets the best that any device has. */
 static unsigned device_rights(const Mapping *mapping) {
     unsigned rights = 0;
-    for (int device = 0; mapping && device < MAX_DEVICES; device++) rights |= mapping->rights.of[device];
+    for (int device = 0; device < MAX_DEVICES; device++) rights |= mapping->rights.of[device];
     return rights;
+}
+
+static bool same_rights(const Mapping *mapping, const Mapping *next) {
+    return next && memcmp(&mapping->rights, &next->rights, sizeof next->rights) == 0;
 }
 
 /* Makes the table agree with the mappings in a range, and with the runs that touch it. */
@@ -269,13 +273,14 @@ static void publish(Call call, uint64_t start, uint64_t end) {
     for (const Range *first; start < end && (first = ranges_overlapping(&mappings, start, end - start));) {
         const Mapping *mapping = (const Mapping *)first;
         unsigned rights = device_rights(mapping);
-        for (start = range_end(first); rights && start < end && device_rights(mapping_at(start)) == rights;)
+        for (start = range_end(first); rights && start < end && same_rights(mapping, mapping_at(start));)
             start = range_end(&mapping_at(start)->range);
         run = (Allocation){.kind = MEMORY_MAPPED,
                            .start = first->start,
                            .size = start - first->start,
                            .bytes = bytes_at(first->start),
                            .read_only = rights == cudaMemAccessFlagsProtRead,
+                           .denied_devices = access_denied_devices(&mapping->rights),
                            .internal = true,
                            .device = mapping->physical->prop.location.id,
                            .made_by = call};
@@ -296,14 +301,21 @@ static cudaError_t check_whole_mappings(Call call, uint64_t start, size_t size) 
                : refuse(call, cudaErrorInvalidValue, "the range must be made of whole mappings");
 }
 
+static bool cuts_a_mapping(uint64_t address) {
+    const Mapping *mapping = mapping_at(address);
+    return mapping && mapping->range.start != address;
+}
+
+/* The range may have gaps. */
 static cudaError_t unmap(Call call, uint64_t start, size_t size) {
-    TRY(check_whole_mappings(call, start, size));
+    if (!size || cuts_a_mapping(start) || cuts_a_mapping(start + size))
+        return refuse(call, cudaErrorInvalidValue, "the range must not be empty, or cut a mapping in two");
     for (Mapping *mapping; (mapping = (Mapping *)ranges_overlapping(&mappings, start, size)); free(mapping)) {
         ranges_remove(&mappings, &mapping->range);
+        publish(call, mapping->range.start, range_end(&mapping->range));
+        memory_map_file(bytes_at(mapping->range.start), mapping->range.size, -1);
         drop(mapping->physical);
     }
-    publish(call, start, start + size);
-    memory_map_file(bytes_at(start), size, -1);
     return cudaSuccess;
 }
 
@@ -322,6 +334,7 @@ cudaError_t virtual_unmap(Call call, uint64_t start, size_t size) {
 static cudaError_t set_access(Call call, uint64_t start, size_t size, const struct cudaMemAccessDesc *changes,
                               size_t count) {
     TRY(check_whole_mappings(call, start, size));
+    if (!count) return refuse(call, cudaErrorInvalidValue, "the list of rights is empty");
     for (uint64_t address = start; address < start + size; address = range_end(&mapping_at(address)->range))
         TRY(access_rights_update(call, &mapping_at(address)->rights, changes, count));
     publish(call, start, start + size);
@@ -332,6 +345,23 @@ cudaError_t virtual_set_access(Call call, uint64_t start, size_t size, const str
                                size_t count) {
     TRY(quiesce(call));
     RETURN_HOLDING(&lock, set_access(call, start, size, changes, count));
+}
+
+bool virtual_describe(uint64_t address, PointerFacts *facts) {
+    pthread_mutex_lock(&lock);
+    const Mapping *mapping = mapping_at(address);
+    if (mapping) {
+        const Range *reserved = &reservation_at(address)->range;
+        *facts = (PointerFacts){.allocation = {.kind = MEMORY_MAPPED,
+                                               .start = mapping->range.start,
+                                               .size = mapping->range.size,
+                                               .device = mapping->physical->prop.location.id,
+                                               .id = address_of(mapping->physical)},
+                                .range = {.start = reserved->start, .size = reserved->size},
+                                .access = device_rights(mapping)};
+    }
+    pthread_mutex_unlock(&lock);
+    return mapping;
 }
 
 static cudaError_t get_access(Call call, uint64_t address, AccessRights *rights) {

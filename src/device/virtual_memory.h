@@ -2,8 +2,7 @@
 #pragma once
 
 #include "device/location.h"
-
-#include <cuda.h>
+#include "device/pointer.h"
 
 enum { MAPPING_GRANULARITY = 2 << 20 };
 
@@ -23,4 +22,6 @@ cudaError_t virtual_map(Call call, uint64_t start, size_t size, size_t offset, P
 cudaError_t virtual_unmap(Call call, uint64_t start, size_t size);
 cudaError_t virtual_set_access(Call call, uint64_t start, size_t size, const struct cudaMemAccessDesc *changes,
                                size_t count);
+/* False if nothing is mapped there. */
+bool virtual_describe(uint64_t address, PointerFacts *facts);
 cudaError_t virtual_get_access(Call call, uint64_t address, AccessRights *rights);

@@ -10,7 +10,8 @@ typedef struct Work Work;
 /* One run of an item. */
 typedef struct {
     Context *context;
-    void *ticket; /* what Watcher.submitted returned for it, or for the conditional node that it is in */
+    void *ticket;           /* what Watcher.submitted returned for it, or for the conditional node that it is in */
+    uint64_t texture_clock; /* when it joined its stream */
 } Execution;
 
 typedef struct {
@@ -22,6 +23,9 @@ typedef struct {
     void (*submitted)(Work *work, void *ticket);
     void (*destroy)(Work *work); /* releases what it holds, but not the item itself; may be NULL */
     bool runs_after_error;
+    /* Whether a node of an executable graph may swap it for another of its type, and in words. NULL: always. */
+    bool (*can_become)(const Work *work, const Work *other);
+    const char *update_rule;
 } WorkType;
 
 /* The first member of each kind of item. */

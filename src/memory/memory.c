@@ -23,6 +23,7 @@ static TAILQ_HEAD(, Entry) freed = TAILQ_HEAD_INITIALIZER(freed);
 static size_t freed_count;
 static uint64_t last_id;
 static _Atomic uint64_t frees; /* spans are good for as long as this stands still */
+static atomic_bool any_denied;
 
 static Entry *live_entry(uint64_t address) {
     Entry *entry = (Entry *)ranges_overlapping(&table, address, 1);
@@ -49,6 +50,7 @@ static bool enter(Allocation *allocation, Storage storage) {
     bool clear = make_way(allocation->start, allocation->size);
     if (clear) {
         allocation->id = ++last_id;
+        if (allocation->denied_devices) any_denied = true;
         if (allocation->name) allocation->name = must_format("%s", allocation->name);
         WATCH(allocated, allocation);
         Entry *entry = must_alloc(sizeof *entry);
@@ -111,12 +113,45 @@ bool memory_free(uint64_t start, Call call) {
     return true;
 }
 
+void memory_set_denied(uint64_t address, uint32_t devices) {
+    pthread_rwlock_wrlock(&lock);
+    Entry *entry = live_entry(address);
+    if (entry) entry->allocation.denied_devices = devices;
+    if (devices) any_denied = true;
+    pthread_rwlock_unlock(&lock);
+}
+
+void memory_set_synchronous(uint64_t address, bool synchronous) {
+    pthread_rwlock_wrlock(&lock);
+    Entry *entry = live_entry(address);
+    if (entry) entry->allocation.synchronous = synchronous;
+    pthread_rwlock_unlock(&lock);
+}
+
+void memory_set_dormant(uint64_t address, bool dormant, Call call) {
+    pthread_rwlock_wrlock(&lock);
+    Entry *entry = live_entry(address);
+    if (entry) {
+        entry->allocation.dormant = dormant;
+        entry->allocation.freed_by = dormant ? call : (Call){0};
+    }
+    frees += dormant;
+    pthread_rwlock_unlock(&lock);
+}
+
 bool memory_find(uint64_t address, Allocation *found) {
     pthread_rwlock_rdlock(&lock);
     const Entry *entry = live_entry(address);
     if (entry) *found = entry->allocation;
     pthread_rwlock_unlock(&lock);
     return entry;
+}
+
+bool memory_is_barred(uint64_t address, int device, uint32_t strangers) {
+    Allocation found;
+    if ((!strangers && !any_denied) || !memory_find(address, &found)) return false;
+    bool needs_peer_access = found.kind <= MEMORY_VARIABLE && !found.pool;
+    return needs_peer_access ? strangers >> found.device & 1 : found.denied_devices >> device & 1;
 }
 
 bool memory_is_on(uint64_t address, uint32_t devices) {
@@ -130,7 +165,10 @@ bool memory_nearest(uint64_t address, Allocation *found) {
     const Range *below = ranges_floor(&table, address), *above = ranges_from(&table, address);
     const Range *nearest = above;
     if (below && below != above && (!above || address - range_end(below) < above->start - address)) nearest = below;
-    if (nearest) *found = ((const Entry *)nearest)->allocation;
+    if (nearest) {
+        *found = ((const Entry *)nearest)->allocation;
+        found->freed |= found->dormant;
+    }
     pthread_rwlock_unlock(&lock);
     return nearest;
 }
@@ -174,7 +212,8 @@ bool memory_span(uint64_t address, AccessKind access, Span *span) {
     pthread_rwlock_rdlock(&lock);
     const Entry *entry = live_entry(address);
     const Allocation *found = entry ? &entry->allocation : NULL;
-    bool usable = found && found->kind != MEMORY_ARRAY && (access == ACCESS_READ || !found->read_only);
+    bool usable =
+        found && found->kind != MEMORY_ARRAY && !found->dormant && (access == ACCESS_READ || !found->read_only);
     if (usable) {
         *span = (Span){found->start, found->size, found->bytes};
         if (!found->read_only) cache->spans[cache->next++ % SPANS_REMEMBERED] = *span;

@@ -39,9 +39,13 @@ typedef struct {
     void *context; /* the Context that it ends with, or NULL */
     void *pool;    /* where a stream-ordered allocation came from, or NULL */
     void *record;  /* the device layer's own notes, from malloc; freed with the allocation */
+    /* A bit for each device whose kernels have not been given access to a mapping, or to memory from a pool. */
+    uint32_t denied_devices;
+    bool synchronous; /* blocking copies and fills of it always wait */
 
     uint64_t id; /* counts from 1 */
     bool freed;
+    bool dormant; /* a graph has freed it, and may allocate it again at the same address */
     Call made_by, freed_by;
     void *watcher_state;
 } Allocation;
@@ -54,11 +58,17 @@ bool memory_adopt(Allocation *allocation);
 /* Ends the live allocation that begins at `start`; false if there is none. It does not wait for streams. */
 bool memory_free(uint64_t start, Call call);
 
+/* These change the live allocation that holds the address, if there is one. */
+void memory_set_denied(uint64_t address, uint32_t devices);
+void memory_set_synchronous(uint64_t address, bool synchronous);
+void memory_set_dormant(uint64_t address, bool dormant, Call call);
+
 /* Lookups give a copy, so the answer stays valid whatever other threads do. */
 
 /* The live allocation that holds the address. */
 bool memory_find(uint64_t address, Allocation *found);
-/* The allocation, live or freed, that holds the address, or else the closest one on either side at any distance. */
+/* The allocation, live or freed, that holds the address, or else the closest one on either side at any distance.
+ * A dormant one is given as freed. */
 bool memory_nearest(uint64_t address, Allocation *found);
 /* Visits the live allocations in address order. `visit` may call into this room. */
 void memory_for_each(void (*visit)(const Allocation *allocation, void *arg), void *arg);
@@ -74,6 +84,8 @@ typedef struct {
 /* The live range that holds the address, if a kernel may use it in this way. */
 bool memory_span(uint64_t address, AccessKind access, Span *span);
 
+/* Whether kernels on `device` are denied the address, or it is on one of `strangers` and needs peer access. */
+bool memory_is_barred(uint64_t address, int device, uint32_t strangers);
 /* Whether the address is in memory from cudaMalloc, or in a variable, on one of the devices that have a bit set. */
 bool memory_is_on(uint64_t address, uint32_t devices);
 

@@ -1,3 +1,4 @@
+/* Written in PTX, so that it links like any other part of a module. */
 #include "module/device_runtime.h"
 
 /* A group's handle is the address of the launch's workspace, whose second word counts arrivals. The first block adds

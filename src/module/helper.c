@@ -1,3 +1,4 @@
+/* Starts compilers, lends them out one request at a time, and names the build that they are of. */
 #include "module/helper.h"
 
 #include "base/io.h"

@@ -1,3 +1,4 @@
+/* Runs the line number programs, as far as NVIDIA's assembler uses them. */
 #include "module/line_table.h"
 
 #include "base/map.h"

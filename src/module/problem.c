@@ -1,3 +1,4 @@
+/* Fills in problems, and writes them out. */
 #include "module/problem.h"
 
 #include <stdarg.h>

@@ -1,3 +1,4 @@
+/* A message is its kind, its size and its body. */
 #include "module/protocol.h"
 
 #include "base/io.h"

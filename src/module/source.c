@@ -1,3 +1,4 @@
+/* Links, names and validates the texts of a module. */
 #include "module/source.h"
 
 #include <xxhash.h>

@@ -59,6 +59,39 @@ static void peerNotEnabled() {
     EXPECT(cudaGetLastError() && valueAt(number) == 0);
 }
 
+// Peer access does not cover a pool, which has rights of its own.
+static void poolAccess() {
+    cudaMemPool_t pool;
+    cudaMemAccessDesc access = {{cudaMemLocationTypeDevice, 1}, cudaMemAccessFlagsProtReadWrite};
+    int *number;
+    CK(cudaDeviceGetDefaultMemPool(&pool, 0));
+    CK(cudaMallocAsync(&number, 4, 0)), CK(cudaMemset(number, 0, 4)), SYNC();
+    CK(cudaMemPoolSetAccess(pool, &access, 1));
+    CK(cudaSetDevice(1));
+    append<<<1, 1>>>(number, 1);
+    EXPECT(valueAt(number) == 1);
+    access.flags = cudaMemAccessFlagsProtNone;
+    CK(cudaMemPoolSetAccess(pool, &access, 1)), CK(cudaDeviceEnablePeerAccess(0, 0));
+    append<<<1, 1>>>(number, 2);
+    EXPECT(cudaDeviceSynchronize() == cudaErrorIllegalAddress);
+}
+
+static void mappingAccess() {
+    const size_t size = 2 << 20;
+    CUmemAllocationProp prop = {CU_MEM_ALLOCATION_TYPE_PINNED, {}, {CU_MEM_LOCATION_TYPE_DEVICE, 0}};
+    CUmemAccessDesc access = {prop.location, CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
+    CUmemGenericAllocationHandle handle;
+    CUdeviceptr start;
+    CK(cudaSetDevice(0)), CK(cuMemCreate(&handle, size, &prop, 0)), CK(cuMemAddressReserve(&start, size, 0, 0, 0));
+    CK(cuMemMap(start, size, 0, handle, 0)), CK(cuMemSetAccess(start, size, &access, 1));
+    CK(cuMemsetD32(start, 0, 1));
+    append<<<1, 1>>>((int *)start, 1);
+    EXPECT(valueAt((int *)start) == 1);
+    CK(cudaSetDevice(1));
+    append<<<1, 1>>>((int *)start, 2);
+    EXPECT(cudaDeviceSynchronize() == cudaErrorIllegalAddress);
+}
+
 static long wakeUps() {
     rusage usage;
     getrusage(RUSAGE_SELF, &usage);
@@ -219,6 +252,42 @@ static void freedUnderGraph() {
     EXPECT(cudaStreamSynchronize(stream) == cudaErrorIllegalAddress);
 }
 
+static __global__ void fetch(cudaTextureObject_t texture, int *out) { *out = tex1Dfetch<int>(texture, 0); }
+
+static void textureUnderGraph() {
+    cudaGraph_t graph;
+    cudaStream_t stream = newStream();
+    cudaResourceDesc resource = {cudaResourceTypeLinear};
+    cudaTextureDesc sampler = {};
+    cudaTextureObject_t texture;
+    int *out = zeros<int>(1);
+    resource.res.linear = {upload(std::vector<int>{7}), cudaCreateChannelDesc<int>(), sizeof(int)};
+    CK(cudaCreateTextureObject(&texture, &resource, &sampler, nullptr));
+    CK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    fetch<<<1, 1, 0, stream>>>(texture, out);
+    CK(cudaStreamEndCapture(stream, &graph));
+    cudaGraphExec_t exec = instantiate(graph);
+    CK(cudaGraphLaunch(exec, stream));
+    CK(cudaDestroyTextureObject(texture));
+    EXPECT(valueAt(out) == 7);
+    cudaGraphLaunch(exec, stream);
+    EXPECT(cudaStreamSynchronize(stream) == cudaErrorIllegalAddress);
+}
+
+static void afterFreeNode() {
+    cudaGraph_t graph;
+    cudaStream_t stream = newStream();
+    int *temporary;
+    CK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    CK(cudaMallocAsync(&temporary, 4, stream));
+    CK(cudaMemsetAsync(temporary, 0, 4, stream));
+    CK(cudaFreeAsync(temporary, stream));
+    append<<<1, 1, 0, stream>>>(temporary, 1);
+    CK(cudaStreamEndCapture(stream, &graph));
+    cudaGraphLaunch(instantiate(graph), stream);
+    EXPECT(cudaStreamSynchronize(stream) == cudaErrorIllegalAddress);
+}
+
 static void staleHandles() {
     cudaStream_t stream = newStream();
     cudaEvent_t event = newEvent();
@@ -296,6 +365,10 @@ int main(int argc, char **argv) {
     CASE(graphOfTemporaries);
     CASE(forkWithWorkPending);
     CASE(freedUnderGraph);
+    CASE(textureUnderGraph);
+    CASE(afterFreeNode);
+    CASE(poolAccess);
+    CASE(mappingAccess);
     CASE(staleHandles);
     CASE(unimplemented);
     CASE(privateTables);

@@ -70,7 +70,8 @@ typedef enum cudaLaunchAttributeID {
     cudaLaunchAttributePreferredClusterDimension,
     cudaLaunchAttributeLaunchCompletionEvent,
     cudaLaunchAttributeDeviceUpdatableKernelNode,
-    cudaLaunchAttributePreferredSharedMemoryCarveout
+    cudaLaunchAttributePreferredSharedMemoryCarveout,
+    cudaLaunchAttributeNvlinkUtilCentricScheduling = 16
 } cudaLaunchAttributeID;
 
 typedef union cudaLaunchAttributeValue {

@@ -78,7 +78,19 @@ enum cudaChannelFormatKind {
     cudaChannelFormatKindUnsigned,
     cudaChannelFormatKindFloat,
     cudaChannelFormatKindNone,
-    cudaChannelFormatKindNV12
+    cudaChannelFormatKindNV12,
+    cudaChannelFormatKindUnsignedNormalized8X1,
+    cudaChannelFormatKindUnsignedNormalized8X2,
+    cudaChannelFormatKindUnsignedNormalized8X4,
+    cudaChannelFormatKindUnsignedNormalized16X1,
+    cudaChannelFormatKindUnsignedNormalized16X2,
+    cudaChannelFormatKindUnsignedNormalized16X4,
+    cudaChannelFormatKindSignedNormalized8X1,
+    cudaChannelFormatKindSignedNormalized8X2,
+    cudaChannelFormatKindSignedNormalized8X4,
+    cudaChannelFormatKindSignedNormalized16X1,
+    cudaChannelFormatKindSignedNormalized16X2,
+    cudaChannelFormatKindSignedNormalized16X4
 };
 
 struct cudaChannelFormatDesc {

@@ -23,6 +23,9 @@ API CUresult cuDevicePrimaryCtxReset_v2(CUdevice dev) {
 API CUresult cuDevicePrimaryCtxSetFlags_v2(CUdevice dev, unsigned flags) {
     DRIVER_TRY(device_check(THIS_CALL, dev));
     DRIVER_TRY(context_check_flags(THIS_CALL, flags));
+    if (flags & CU_CTX_MAP_HOST)
+        return driver_finish(
+            refuse(THIS_CALL, cudaErrorInvalidValue, "a primary context does not take CU_CTX_MAP_HOST"));
     primary_context(dev)->flags = flags;
     return CUDA_SUCCESS;
 }
@@ -48,16 +51,18 @@ API CUresult cuCtxCreate_v4(CUcontext *pctx, CUctxCreateParams *ctxCreateParams,
     return CUDA_SUCCESS;
 }
 
+static cudaError_t destroy(Call call, Context *context) {
+    if (context->primary)
+        return refuse(call, cudaErrorDeviceUninitialized, "a primary context is released or reset, not destroyed");
+    context_end(call, context);
+    if (context_top() == context) context_pop();
+    return cudaSuccess;
+}
+
 API CUresult cuCtxDestroy_v2(CUcontext ctx) {
-    Call call = THIS_CALL;
-    DRIVER_TRY(NEED(call, ctx));
-    DRIVER_TRY(context_check(call, ctx));
-    if (ctx->primary)
-        return driver_finish(
-            refuse(call, cudaErrorDeviceUninitialized, "a primary context is released or reset, not destroyed"));
-    context_end(call, ctx);
-    if (context_top() == ctx) context_pop();
-    return CUDA_SUCCESS;
+    DRIVER_TRY(NEED(THIS_CALL, ctx));
+    DRIVER_TRY(context_check(THIS_CALL, ctx));
+    return driver_finish(destroy(THIS_CALL, ctx));
 }
 
 /* A primary context may be made current while it is inactive. */
@@ -105,6 +110,41 @@ static cudaError_t given_or_current(Call call, CUcontext *context, const void *r
     return NEED(call, result);
 }
 
+API CUresult cuCtxAttach(CUcontext *pctx, unsigned flags) {
+    CUcontext current = NULL;
+    DRIVER_TRY(given_or_current(THIS_CALL, &current, pctx));
+    DRIVER_TRY(check_no_flags(THIS_CALL, flags));
+    current->retained++;
+    *pctx = current;
+    return CUDA_SUCCESS;
+}
+
+/* Undoes a cuCtxAttach or, when there is none left, cuCtxCreate. */
+API CUresult cuCtxDetach(CUcontext ctx) {
+    Call call = THIS_CALL;
+    DRIVER_TRY(context_check(call, ctx));
+    if (ctx != context_top())
+        return driver_finish(refuse(call, cudaErrorDeviceUninitialized, "the context is not current"));
+    if (!ctx->retained) return driver_finish(destroy(call, ctx));
+    ctx->retained--;
+    return CUDA_SUCCESS;
+}
+
+API CUresult cuCtxGetFlags(unsigned *flags) {
+    CUcontext current = NULL;
+    DRIVER_TRY(given_or_current(THIS_CALL, &current, flags));
+    *flags = current->flags | (current->primary ? CU_CTX_MAP_HOST : 0);
+    return CUDA_SUCCESS;
+}
+
+API CUresult cuCtxSetFlags(unsigned flags) {
+    Context *current;
+    DRIVER_TRY(context_current(THIS_CALL, &current));
+    DRIVER_TRY(context_check_flags(THIS_CALL, flags));
+    current->flags = flags;
+    return CUDA_SUCCESS;
+}
+
 API CUresult cuCtxGetDevice_v2(CUdevice *device, CUcontext ctx) {
     DRIVER_TRY(given_or_current(THIS_CALL, &ctx, device));
     *device = ctx->device;
@@ -134,6 +174,11 @@ API CUresult cuCtxRecordEvent(CUcontext ctx, CUevent event) {
     Call call = THIS_CALL;
     DRIVER_TRY(ctx ? context_check(call, ctx) : context_current(call, &ctx));
     return driver_finish(event_record_context(call, event, ctx));
+}
+
+API CUresult cuCtxWaitEvent(CUcontext ctx, CUevent event) {
+    DRIVER_TRY(context_check(THIS_CALL, ctx));
+    return driver_finish(event_await_context(THIS_CALL, event, ctx));
 }
 
 API CUresult cuCtxEnablePeerAccess(CUcontext peerContext, unsigned flags) {

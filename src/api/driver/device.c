@@ -1,6 +1,7 @@
 /* Starting the driver, its errors and its devices. */
 #include "api/api.h"
 #include "device/attributes.h"
+#include "device/element.h"
 #include "memory/memory.h"
 
 #include <stdio.h>
@@ -48,6 +49,24 @@ API CUresult cuDeviceTotalMem_v2(size_t *bytes, CUdevice dev) {
     DRIVER_TRY(device_check(THIS_CALL, dev));
     DRIVER_TRY(NEED(THIS_CALL, bytes));
     *bytes = memory_capacity();
+    return CUDA_SUCCESS;
+}
+
+API CUresult cuDeviceGetTexture1DLinearMaxWidth(size_t *maxWidthInElements, CUarray_format format, unsigned numChannels,
+                                                CUdevice dev) {
+    ElementFormat element;
+    DRIVER_TRY(device_check(THIS_CALL, dev));
+    DRIVER_TRY(NEED(THIS_CALL, maxWidthInElements));
+    DRIVER_TRY(element_from_driver(THIS_CALL, format, numChannels, &element));
+    *maxWidthInElements = element_most_in_buffer(element);
+    return CUDA_SUCCESS;
+}
+
+API CUresult cuDeviceGetExecAffinitySupport(int *pi, CUexecAffinityType type, CUdevice dev) {
+    (void)type;
+    DRIVER_TRY(device_check(THIS_CALL, dev));
+    DRIVER_TRY(NEED(THIS_CALL, pi));
+    *pi = false;
     return CUDA_SUCCESS;
 }
 

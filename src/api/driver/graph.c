@@ -4,6 +4,7 @@
 #include "api/node_slot.h"
 #include "device/conditional.h"
 #include "device/launch.h"
+#include "device/stream_value.h"
 #include "device/transfer_params.h"
 
 API CUresult cuGraphAddKernelNode_v2(CUgraphNode *phGraphNode, CUgraph graph, const CUgraphNode *dependencies,
@@ -47,6 +48,27 @@ API CUresult cuGraphExecMemcpyNodeSetParams(CUgraphExec graphExec, CUgraphNode n
 API CUresult cuGraphMemcpyNodeGetParams(CUgraphNode node, CUDA_MEMCPY3D *nodeParams) {
     DRIVER_TRY(check_node_query(THIS_CALL, node, cudaGraphNodeTypeMemcpy, nodeParams));
     *nodeParams = transfer_to_driver(node->spec.work);
+    return CUDA_SUCCESS;
+}
+
+API CUresult cuGraphAddBatchMemOpNode(CUgraphNode *phGraphNode, CUgraph graph, const CUgraphNode *dependencies,
+                                      size_t numDependencies, const CUDA_BATCH_MEM_OP_NODE_PARAMS *nodeParams) {
+    NodeSlot slot = new_slot(THIS_CALL, phGraphNode, graph, dependencies, numDependencies);
+    return driver_finish(put_word_operations(slot, nodeParams));
+}
+
+API CUresult cuGraphBatchMemOpNodeSetParams(CUgraphNode node, const CUDA_BATCH_MEM_OP_NODE_PARAMS *nodeParams) {
+    return driver_finish(put_word_operations(existing_slot(THIS_CALL, node), nodeParams));
+}
+
+API CUresult cuGraphExecBatchMemOpNodeSetParams(CUgraphExec graphExec, CUgraphNode node,
+                                                const CUDA_BATCH_MEM_OP_NODE_PARAMS *nodeParams) {
+    return driver_finish(put_word_operations(executable_slot(THIS_CALL, graphExec, node), nodeParams));
+}
+
+API CUresult cuGraphBatchMemOpNodeGetParams(CUgraphNode node, CUDA_BATCH_MEM_OP_NODE_PARAMS *nodeParams) {
+    DRIVER_TRY(check_node_query(THIS_CALL, node, NODE_TYPE_WORD_OPERATIONS, nodeParams));
+    *nodeParams = word_operations_params(node->spec.work);
     return CUDA_SUCCESS;
 }
 

@@ -30,7 +30,7 @@ API CUresult cuLaunchCooperativeKernel(CUfunction f, unsigned int gridDimX, unsi
 
 API CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction f, void **kernelParams, void **extra) {
     Call call = THIS_CALL;
-    if (!config) return driver_finish(NEED(call, config));
+    DRIVER_TRY(NEED(call, config));
     LaunchRequest request = {.entry = f,
                              .blocks = {config->gridDimX, config->gridDimY, config->gridDimZ},
                              .threads = {config->blockDimX, config->blockDimY, config->blockDimZ},

@@ -24,48 +24,38 @@ API CUresult cuModuleLoadFatBinary(CUmodule *module, const void *fatCubin) {
 API CUresult cuModuleUnload(CUmodule hmod) { return driver_finish(instance_unload(THIS_CALL, hmod)); }
 
 API CUresult cuModuleGetLoadingMode(CUmoduleLoadingMode *mode) {
-    if (mode) *mode = CU_MODULE_LAZY_LOADING;
-    return driver_finish(NEED(THIS_CALL, mode));
-}
-
-static cudaError_t get_function(Call call, CUfunction *hfunc, CUmodule module, const char *name) {
-    TRY(handle_check(call, &instance_type, module));
-    TRY(NEED(call, hfunc));
-    size_t index;
-    TRY(library_find_kernel(call, module->library, name, &index));
-    *hfunc = instance_function(module, index);
-    return cudaSuccess;
+    DRIVER_TRY(device_ready(THIS_CALL));
+    DRIVER_TRY(NEED(THIS_CALL, mode));
+    *mode = CU_MODULE_LAZY_LOADING;
+    return CUDA_SUCCESS;
 }
 
 API CUresult cuModuleGetFunction(CUfunction *hfunc, CUmodule hmod, const char *name) {
-    return driver_finish(get_function(THIS_CALL, hfunc, hmod, name));
-}
-
-static cudaError_t count_functions(Call call, unsigned *count, CUmodule module) {
-    TRY(handle_check(call, &instance_type, module));
-    TRY(NEED(call, count));
-    *count = (unsigned)module->library->outline->kernels.count;
-    return cudaSuccess;
+    Call call = THIS_CALL;
+    size_t index;
+    DRIVER_TRY(instance_check(call, hmod));
+    DRIVER_TRY(NEED(call, hfunc));
+    DRIVER_TRY(library_find_kernel(call, hmod->library, name, &index));
+    *hfunc = instance_function(hmod, index);
+    return CUDA_SUCCESS;
 }
 
 API CUresult cuModuleGetFunctionCount(unsigned int *count, CUmodule mod) {
-    return driver_finish(count_functions(THIS_CALL, count, mod));
-}
-
-static cudaError_t list_functions(Call call, CUfunction *functions, unsigned capacity, CUmodule module) {
-    unsigned count;
-    TRY(count_functions(call, &count, module));
-    TRY(NEED(call, functions));
-    for (unsigned i = 0; i < MIN(capacity, count); i++) functions[i] = instance_function(module, i);
-    return cudaSuccess;
+    DRIVER_TRY(instance_check(THIS_CALL, mod));
+    DRIVER_TRY(NEED(THIS_CALL, count));
+    *count = (unsigned)mod->library->outline->kernels.count;
+    return CUDA_SUCCESS;
 }
 
 API CUresult cuModuleEnumerateFunctions(CUfunction *functions, unsigned int numFunctions, CUmodule mod) {
-    return driver_finish(list_functions(THIS_CALL, functions, numFunctions, mod));
+    DRIVER_TRY(instance_check(THIS_CALL, mod));
+    DRIVER_TRY(NEED(THIS_CALL, functions));
+    for (size_t i = 0; i < MIN(numFunctions, mod->library->outline->kernels.count); i++)
+        functions[i] = instance_function(mod, i);
+    return CUDA_SUCCESS;
 }
 
 API CUresult cuModuleGetGlobal_v2(CUdeviceptr *dptr, size_t *bytes, CUmodule hmod, const char *name) {
-    Call call = THIS_CALL;
-    cudaError_t error = handle_check(call, &instance_type, hmod);
-    return driver_finish(error ? error : variable_named(call, hmod, name, dptr, bytes));
+    DRIVER_TRY(instance_check(THIS_CALL, hmod));
+    return driver_finish(variable_named(THIS_CALL, hmod, name, dptr, bytes));
 }

@@ -16,23 +16,23 @@ static cudaError_t staged_of(Call call, CUfunction function, StagedLaunch **stag
 /* The values are checked by the launch. */
 API CUresult cuFuncSetBlockShape(CUfunction hfunc, int x, int y, int z) {
     StagedLaunch *staged;
-    cudaError_t error = staged_of(THIS_CALL, hfunc, &staged);
-    if (!error) staged->threads = (Dim3){(uint32_t)x, (uint32_t)y, (uint32_t)z};
-    return driver_finish(error);
+    DRIVER_TRY(staged_of(THIS_CALL, hfunc, &staged));
+    staged->threads = (Dim3){(uint32_t)x, (uint32_t)y, (uint32_t)z};
+    return CUDA_SUCCESS;
 }
 
 API CUresult cuFuncSetSharedSize(CUfunction hfunc, unsigned int bytes) {
     StagedLaunch *staged;
-    cudaError_t error = staged_of(THIS_CALL, hfunc, &staged);
-    if (!error) staged->dynamic_shared = bytes;
-    return driver_finish(error);
+    DRIVER_TRY(staged_of(THIS_CALL, hfunc, &staged));
+    staged->dynamic_shared = bytes;
+    return CUDA_SUCCESS;
 }
 
 API CUresult cuParamSetSize(CUfunction hfunc, unsigned int numbytes) {
     StagedLaunch *staged;
-    cudaError_t error = staged_of(THIS_CALL, hfunc, &staged);
-    if (!error) staged->param_size = numbytes;
-    return driver_finish(error);
+    DRIVER_TRY(staged_of(THIS_CALL, hfunc, &staged));
+    staged->param_size = numbytes;
+    return CUDA_SUCCESS;
 }
 
 static cudaError_t set_bytes(Call call, CUfunction function, int offset, const void *ptr, size_t size) {

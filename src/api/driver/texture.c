@@ -19,17 +19,9 @@ API CUresult cuTexObjectCreate(CUtexObject *pTexObject, const CUDA_RESOURCE_DESC
 
 API CUresult cuSurfObjectCreate(CUsurfObject *pSurfObject, const CUDA_RESOURCE_DESC *pResDesc) {
     Call call = THIS_CALL;
-    if (!pResDesc) return driver_finish(NEED(call, pResDesc));
+    DRIVER_TRY(NEED(call, pResDesc));
     return driver_finish(
         texture_create(call, &(TextureRequest){.resource = *pResDesc, .is_surface = true}, pSurfObject));
-}
-
-API CUresult cuTexObjectDestroy(CUtexObject texObject) {
-    return driver_finish(texture_destroy(THIS_CALL, texObject, false));
-}
-
-API CUresult cuSurfObjectDestroy(CUsurfObject surfObject) {
-    return driver_finish(texture_destroy(THIS_CALL, surfObject, true));
 }
 
 static cudaError_t get_resource(Call call, CUDA_RESOURCE_DESC *pResDesc, uint64_t handle, bool is_surface) {
@@ -58,8 +50,4 @@ static cudaError_t get_sampler(Call call, CUDA_TEXTURE_DESC *pTexDesc, uint64_t 
 
 API CUresult cuTexObjectGetTextureDesc(CUDA_TEXTURE_DESC *pTexDesc, CUtexObject texObject) {
     return driver_finish(get_sampler(THIS_CALL, pTexDesc, texObject));
-}
-
-API CUresult cuTexObjectGetResourceViewDesc(CUDA_RESOURCE_VIEW_DESC *pResViewDesc, CUtexObject texObject) {
-    return driver_finish(texture_describe_view(THIS_CALL, texObject, pResViewDesc));
 }

@@ -6,6 +6,7 @@
 
 API CUresult cuMemGetAllocationGranularity(size_t *granularity, const CUmemAllocationProp *prop,
                                            CUmemAllocationGranularity_flags option) {
+    DRIVER_TRY(device_ready(THIS_CALL));
     DRIVER_TRY(NEED(THIS_CALL, granularity));
     DRIVER_TRY(NEED(THIS_CALL, prop));
     DRIVER_TRY(check_no_flags(THIS_CALL, option & ~(unsigned)CU_MEM_ALLOC_GRANULARITY_RECOMMENDED));
@@ -16,7 +17,9 @@ API CUresult cuMemGetAllocationGranularity(size_t *granularity, const CUmemAlloc
 /* The address is only a wish, which a program must be ready to see denied. */
 API CUresult cuMemAddressReserve(CUdeviceptr *ptr, size_t size, size_t alignment, CUdeviceptr addr,
                                  unsigned long long flags) {
-    (void)addr;
+    if (addr % MAPPING_GRANULARITY)
+        return driver_finish(
+            refuse(THIS_CALL, cudaErrorInvalidValue, "the address is not a multiple of the granularity"));
     DRIVER_TRY(check_no_flags(THIS_CALL, flags));
     return driver_finish(virtual_reserve(THIS_CALL, size, alignment, ptr));
 }

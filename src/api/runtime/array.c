@@ -12,6 +12,7 @@ static cudaError_t create(Call call, cudaArray_t *array, const struct cudaChanne
     ElementFormat element;
     Array *made;
     TRY(NEED(call, array));
+    *array = NULL;
     TRY(element_from_runtime(call, desc, &element));
     TRY(array_create(call, element, extent, flags, &made));
     *array = (cudaArray_t)made;
@@ -33,7 +34,7 @@ API cudaError_t cudaFreeArray(cudaArray_t array) { return api_finish(array_destr
 API cudaError_t cudaArrayGetInfo(struct cudaChannelFormatDesc *desc, struct cudaExtent *extent, unsigned *flags,
                                  cudaArray_t array) {
     Array *found;
-    RUNTIME_TRY(array_resolve(THIS_CALL, array, &found));
+    RUNTIME_TRY(array_query(THIS_CALL, array, &found));
     if (desc) *desc = element_to_runtime(found->element);
     if (extent) *extent = found->extent;
     if (flags) *flags = found->flags;
@@ -43,7 +44,7 @@ API cudaError_t cudaArrayGetInfo(struct cudaChannelFormatDesc *desc, struct cuda
 API cudaError_t cudaGetChannelDesc(struct cudaChannelFormatDesc *desc, cudaArray_const_t array) {
     Array *found;
     RUNTIME_TRY(NEED(THIS_CALL, desc));
-    RUNTIME_TRY(array_resolve(THIS_CALL, array, &found));
+    RUNTIME_TRY(array_query(THIS_CALL, array, &found));
     *desc = element_to_runtime(found->element);
     return cudaSuccess;
 }

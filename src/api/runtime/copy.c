@@ -9,6 +9,12 @@ static TransferSide rows_at(const void *start, size_t pitch) {
     return (TransferSide){.address = address_of(start), .pitch = pitch};
 }
 
+static cudaError_t copy_linear(Call call, void *dst, const void *src, size_t size, enum cudaMemcpyKind kind,
+                               cudaStream_t stream, TransferMode mode) {
+    Transfer transfer = transfer_linear(dst, src, size, kind);
+    return transfer_submit(call, &transfer, stream, mode);
+}
+
 static cudaError_t copy_2d(Call call, TransferSide dst, TransferSide src, size_t width, size_t height,
                            enum cudaMemcpyKind kind, cudaStream_t stream, TransferMode mode) {
     Transfer transfer = {.dst = dst, .src = src, .extent = {width, height, 1}, .kind = kind, .dimensions = 2};
@@ -43,6 +49,10 @@ static cudaError_t copy_wrapping(Call call, TransferSide dst, TransferSide src, 
                                  cudaStream_t stream, TransferMode mode) {
     size_t dst_width, src_width;
     if (!count) return cudaSuccess;
+    bool from_host = kind == cudaMemcpyHostToHost || kind == cudaMemcpyHostToDevice,
+         to_host = kind == cudaMemcpyHostToHost || kind == cudaMemcpyDeviceToHost;
+    if ((dst.array && to_host) || (src.array && from_host)) /* that is refused first */
+        return copy_2d(call, dst, src, count, 1, kind, stream, mode);
     TRY(row_width(call, dst, count, &dst_width));
     TRY(row_width(call, src, count, &src_width));
     while (count) {

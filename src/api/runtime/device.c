@@ -1,7 +1,9 @@
 /* Errors, versions, devices and their limits. */
 #include "api/api.h"
 #include "device/attributes.h"
-#include "device/stream.h"
+#include "device/capture.h"
+#include "device/element.h"
+#include "device/limits.h"
 
 #include <cuda_profiler_api.h>
 #include <stdio.h>
@@ -30,9 +32,12 @@ API cudaError_t cudaRuntimeGetVersion(int *runtimeVersion) {
 }
 
 /* No outside profiler is listening, and there is no cache to reset. */
-API cudaError_t cudaProfilerStart(void) { return api_finish(device_ready(THIS_CALL)); }
-API cudaError_t cudaProfilerStop(void) { return api_finish(device_ready(THIS_CALL)); }
-API cudaError_t cudaCtxResetPersistingL2Cache(void) { return api_finish(device_ready(THIS_CALL)); }
+API cudaError_t cudaProfilerStart(void) {
+    RUNTIME_TRY(context_ready(THIS_CALL));
+    return api_finish(capture_check_unsafe(THIS_CALL));
+}
+
+API cudaError_t cudaCtxResetPersistingL2Cache(void) { return api_finish(context_ready(THIS_CALL)); }
 
 API cudaError_t cudaGetDeviceCount(int *count) {
     RUNTIME_TRY(NEED(THIS_CALL, count));
@@ -59,10 +64,10 @@ API cudaError_t cudaSetDevice(int device) {
 
 API cudaError_t cudaInitDevice(int device, unsigned deviceFlags, unsigned flags) {
     RUNTIME_TRY(device_check(THIS_CALL, device));
-    RUNTIME_TRY(check_no_flags(THIS_CALL, flags & ~(unsigned)cudaInitDeviceFlagsAreValid));
+    flags &= cudaInitDeviceFlagsAreValid;
     if (flags) RUNTIME_TRY(context_check_flags(THIS_CALL, deviceFlags));
     Context *context = primary_context_retain(device);
-    if (flags) context->flags = deviceFlags;
+    if (flags) context->flags = deviceFlags & ~(unsigned)cudaDeviceMapHost;
     return cudaSuccess;
 }
 
@@ -76,32 +81,33 @@ API cudaError_t cudaChooseDevice(int *device, const struct cudaDeviceProp *prop)
 }
 
 API cudaError_t cudaSetValidDevices(int *devices, int len) {
+    if (len < 0) return api_finish(refuse(THIS_CALL, cudaErrorInvalidValue, "the length is %d", len));
     if (len) RUNTIME_TRY(NEED(THIS_CALL, devices));
     for (int i = 0; i < len; i++) RUNTIME_TRY(device_check(THIS_CALL, devices[i]));
     if (len > 0 && !context_top()) primary_context_select(devices[0]);
     return cudaSuccess;
 }
 
+/* The runtime's contexts always map host memory, and do not keep that flag. */
 API cudaError_t cudaGetDeviceFlags(unsigned *flags) {
-    Call call = THIS_CALL;
-    Context *context;
-    RUNTIME_TRY(context_current(call, &context));
-    RUNTIME_TRY(NEED(call, flags));
+    RUNTIME_TRY(device_ready(THIS_CALL));
+    RUNTIME_TRY(NEED(THIS_CALL, flags));
+    const Context *context = context_top() ? context_top() : primary_context(0);
     *flags = context->flags | (context->primary ? cudaDeviceMapHost : 0);
     return cudaSuccess;
 }
 
 API cudaError_t cudaSetDeviceFlags(unsigned flags) {
-    Context *context;
-    RUNTIME_TRY(context_current(THIS_CALL, &context));
+    RUNTIME_TRY(device_ready(THIS_CALL));
     RUNTIME_TRY(context_check_flags(THIS_CALL, flags));
-    context->flags = flags;
+    if (!context_top() || context_top()->primary) primary_context_select(current_device());
+    context_top()->flags = flags & ~(unsigned)cudaDeviceMapHost;
     return cudaSuccess;
 }
 
 API cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device) {
-    RUNTIME_TRY(device_check(THIS_CALL, device));
     RUNTIME_TRY(NEED(THIS_CALL, prop));
+    RUNTIME_TRY(device_check(THIS_CALL, device));
     device_properties(device, prop);
     return cudaSuccess;
 }
@@ -136,8 +142,9 @@ API cudaError_t cudaDeviceGetTexture1DLinearMaxWidth(size_t *maxWidthInElements,
                                                      const struct cudaChannelFormatDesc *fmtDesc, int device) {
     RUNTIME_TRY(device_check(THIS_CALL, device));
     RUNTIME_TRY(NEED(THIS_CALL, maxWidthInElements));
-    RUNTIME_TRY(NEED(THIS_CALL, fmtDesc));
-    *maxWidthInElements = DEVICE_LIMIT(MAXIMUM_TEXTURE1D_LINEAR_WIDTH);
+    ElementFormat element;
+    RUNTIME_TRY(element_from_runtime(THIS_CALL, fmtDesc, &element));
+    *maxWidthInElements = element_most_in_buffer(element);
     return cudaSuccess;
 }
 
@@ -154,34 +161,12 @@ API cudaError_t cudaDeviceReset(void) {
     return cudaSuccess;
 }
 
-static cudaError_t find_limit(Call call, enum cudaLimit limit, size_t **value) {
-    Context *context;
-    TRY(context_current(call, &context));
-    if ((unsigned)limit >= LIMIT_COUNT) {
-        refuse_blamelessly(call, cudaErrorUnsupportedLimit, "this device has no limit number %u", limit);
-        return cudaErrorUnsupportedLimit;
-    }
-    *value = &context->limits[limit];
-    return cudaSuccess;
-}
-
 API cudaError_t cudaDeviceGetLimit(size_t *pValue, enum cudaLimit limit) {
-    size_t *value;
-    RUNTIME_TRY(NEED(THIS_CALL, pValue));
-    RUNTIME_TRY(find_limit(THIS_CALL, limit, &value));
-    *pValue = *value;
-    return cudaSuccess;
+    return api_finish(limit_get(THIS_CALL, limit, pValue));
 }
 
 API cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value) {
-    enum { MAX_STACK = 512 << 10 };
-    size_t *kept;
-    RUNTIME_TRY(find_limit(THIS_CALL, limit, &kept));
-    if (limit == cudaLimitStackSize && value > MAX_STACK)
-        return api_finish(
-            refuse(THIS_CALL, cudaErrorInvalidValue, "a thread's stack can have at most %d bytes", MAX_STACK));
-    *kept = limit == cudaLimitStackSize ? align_up(value, 16) : value;
-    return cudaSuccess;
+    return api_finish(limit_set(THIS_CALL, limit, value));
 }
 
 API cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache *pCacheConfig) {
@@ -195,6 +180,7 @@ API cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache *pCacheConfig) {
 API cudaError_t cudaDeviceSetCacheConfig(enum cudaFuncCache cacheConfig) {
     Context *context;
     RUNTIME_TRY(context_current(THIS_CALL, &context));
+    RUNTIME_TRY(capture_check_unsafe(THIS_CALL));
     if (cacheConfig > cudaFuncCachePreferEqual)
         return api_finish(refuse(THIS_CALL, cudaErrorInvalidValue, "%u is not a cache preference", cacheConfig));
     context->cache_config = cacheConfig;
@@ -216,7 +202,7 @@ API cudaError_t cudaDeviceSetSharedMemConfig(enum cudaSharedMemConfig config) {
 }
 
 API cudaError_t cudaDeviceGetStreamPriorityRange(int *leastPriority, int *greatestPriority) {
-    RUNTIME_TRY(device_ready(THIS_CALL));
+    RUNTIME_TRY(context_ready(THIS_CALL));
     if (leastPriority) *leastPriority = LEAST_PRIORITY;
     if (greatestPriority) *greatestPriority = GREATEST_PRIORITY;
     return cudaSuccess;

@@ -58,13 +58,13 @@ API cudaError_t cudaFuncGetParamInfo(const void *func, size_t paramIndex, size_t
 }
 
 API cudaError_t cudaGetFuncBySymbol(cudaFunction_t *functionPtr, const void *symbolPtr) {
-    Call call = THIS_CALL;
-    return api_finish(functionPtr ? function_named_by(call, symbolPtr, functionPtr) : NEED(call, functionPtr));
+    RUNTIME_TRY(NEED(THIS_CALL, functionPtr));
+    return api_finish(function_named_by(THIS_CALL, symbolPtr, functionPtr));
 }
 
 API cudaError_t cudaGetKernel(cudaKernel_t *kernelPtr, const void *entryFuncAddr) {
-    Call call = THIS_CALL;
-    return api_finish(kernelPtr ? kernel_resolve(call, entryFuncAddr, kernelPtr) : NEED(call, kernelPtr));
+    RUNTIME_TRY(NEED(THIS_CALL, kernelPtr));
+    return api_finish(kernel_resolve(THIS_CALL, entryFuncAddr, kernelPtr));
 }
 
 API cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *numBlocks, const void *func, int blockSize,

@@ -1,9 +1,9 @@
 /* Graphs, their edges and their executables. Edge data only relaxes order, so every edge is kept as a full one. */
 #include "api/api.h"
+#include "device/capture.h"
 #include "device/conditional.h"
 #include "device/executable.h"
 #include "device/graph_dot.h"
-#include "device/stream.h"
 #include "device/user_object.h"
 
 #include <stdlib.h>
@@ -43,6 +43,7 @@ API cudaError_t cudaGraphDebugDotPrint(cudaGraph_t graph, const char *path, unsi
 static cudaError_t give_nodes(Call call, const NodeList *list, cudaGraphNode_t *room, cudaGraphEdgeData *edges,
                               size_t *count) {
     TRY(NEED(call, count));
+    if (room && !*count) return refuse(call, cudaErrorInvalidValue, "it was given a place for the nodes, but no room");
     for (size_t i = 0; room && i < *count; i++) {
         room[i] = i < list->count ? list->items[i] : NULL;
         if (edges) edges[i] = (cudaGraphEdgeData){0};
@@ -79,11 +80,11 @@ API cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t *from, cuda
             VEC_PUSH(NULL, sources, *dependency);
             VEC_PUSH(NULL, targets, *node);
         }
-    give_nodes(call, &sources, from, NULL, &(size_t){*numEdges});
-    give_nodes(call, &targets, to, edgeData, numEdges);
+    cudaError_t error = give_nodes(call, &sources, from, NULL, &(size_t){*numEdges});
+    if (!error) error = give_nodes(call, &targets, to, edgeData, numEdges);
     free(sources.items);
     free(targets.items);
-    return cudaSuccess;
+    return api_finish(error);
 }
 
 API cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t *from, const cudaGraphNode_t *to,
@@ -167,16 +168,16 @@ API cudaError_t cudaGraphReleaseUserObject(cudaGraph_t graph, cudaUserObject_t o
 }
 
 API cudaError_t cudaGraphInstantiate(cudaGraphExec_t *pGraphExec, cudaGraph_t graph, unsigned long long flags) {
-    return api_finish(executable_create(THIS_CALL, graph, flags, pGraphExec));
+    Call call = THIS_CALL;
+    if (flags & cudaGraphInstantiateFlagUpload)
+        return api_finish(refuse(call, cudaErrorInvalidValue, "only cudaGraphInstantiateWithParams can upload"));
+    return api_finish(executable_create(call, graph, &(cudaGraphInstantiateParams){.flags = flags}, pGraphExec));
 }
 
 API cudaError_t cudaGraphInstantiateWithParams(cudaGraphExec_t *pGraphExec, cudaGraph_t graph,
                                                cudaGraphInstantiateParams *instantiateParams) {
     RUNTIME_TRY(NEED(THIS_CALL, instantiateParams));
-    cudaError_t error = executable_create(THIS_CALL, graph, instantiateParams->flags, pGraphExec);
-    instantiateParams->errNode_out = NULL;
-    instantiateParams->result_out = error ? cudaGraphInstantiateError : cudaGraphInstantiateSuccess;
-    return api_finish(error);
+    return api_finish(executable_create(THIS_CALL, graph, instantiateParams, pGraphExec));
 }
 
 API cudaError_t cudaGraphExecGetFlags(cudaGraphExec_t graphExec, unsigned long long *flags) {
@@ -213,6 +214,7 @@ API cudaError_t cudaGraphNodeSetEnabled(cudaGraphExec_t graphExec, cudaGraphNode
 /* An executable is ready to run as soon as it is made. */
 API cudaError_t cudaGraphUpload(cudaGraphExec_t graphExec, cudaStream_t stream) {
     RUNTIME_TRY(stream_resolve(THIS_CALL, stream, &stream));
+    RUNTIME_TRY(capture_forbid(THIS_CALL, stream));
     return api_finish(executable_check(THIS_CALL, graphExec));
 }
 

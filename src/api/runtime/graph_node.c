@@ -3,25 +3,25 @@
 #include "api/node_slot.h"
 #include "device/callback.h"
 #include "device/fill.h"
+#include "device/graph_memory.h"
 #include "device/launch.h"
-#include "device/ordered_memory.h"
-#include "device/registry.h"
+#include "device/launch_attribute.h"
 #include "device/transfer_params.h"
 
 #include <string.h>
 
 static cudaError_t put_to_symbol(NodeSlot slot, const void *symbol, const void *src, size_t count, size_t offset,
                                  enum cudaMemcpyKind kind) {
-    uint64_t address;
-    TRY(symbol_range(slot.call, symbol, offset, count, &address));
-    return put_transfer(slot, transfer_linear(pointer_to(address), src, count, kind));
+    Transfer transfer;
+    TRY(transfer_to_symbol(slot.call, (SymbolCopy){symbol, offset, count, kind}, src, &transfer));
+    return put_transfer(slot, transfer);
 }
 
 static cudaError_t put_from_symbol(NodeSlot slot, void *dst, const void *symbol, size_t count, size_t offset,
                                    enum cudaMemcpyKind kind) {
-    uint64_t address;
-    TRY(symbol_range(slot.call, symbol, offset, count, &address));
-    return put_transfer(slot, transfer_linear(dst, pointer_to(address), count, kind));
+    Transfer transfer;
+    TRY(transfer_from_symbol(slot.call, (SymbolCopy){symbol, offset, count, kind}, dst, &transfer));
+    return put_transfer(slot, transfer);
 }
 
 API cudaError_t cudaGraphAddNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies,
@@ -284,32 +284,45 @@ API cudaError_t cudaGraphMemFreeNodeGetParams(cudaGraphNode_t node, void *dptr) 
     return cudaSuccess;
 }
 
-/* A kernel node's attributes are hints that change nothing here, and are only kept to be given back. */
-static cudaError_t find_attributes(Call call, cudaGraphNode_t node, cudaKernelNodeAttrID attr, const void *value) {
+static cudaError_t check_attribute(Call call, cudaGraphNode_t node, cudaKernelNodeAttrID attr, const void *value) {
     TRY(check_node_query(call, node, cudaGraphNodeTypeKernel, value));
-    if (!node->attributes) node->attributes = must_alloc(NODE_ATTRIBUTE_COUNT * sizeof *node->attributes);
-    return attr && (unsigned)attr < NODE_ATTRIBUTE_COUNT
-               ? cudaSuccess
-               : refuse(call, cudaErrorInvalidValue, "%u is not a kernel node attribute", attr);
+    if (launch_attribute_applies(attr, ATTRIBUTE_OF_NODES)) return cudaSuccess;
+    return refuse(call, cudaErrorInvalidValue, "%u is not a kernel node attribute", attr);
 }
 
 API cudaError_t cudaGraphKernelNodeGetAttribute(cudaGraphNode_t node, cudaKernelNodeAttrID attr,
                                                 cudaKernelNodeAttrValue *value) {
-    RUNTIME_TRY(find_attributes(THIS_CALL, node, attr, value));
-    *value = node->attributes[attr];
+    RUNTIME_TRY(check_attribute(THIS_CALL, node, attr, value));
+    *value = node_attributes(node)[attr];
+    if (attr == cudaLaunchAttributeCooperative) value->cooperative = launch_is_cooperative(node->spec.work);
+    return cudaSuccess;
+}
+
+static cudaError_t set_cooperative(Call call, Node *node, bool cooperative) {
+    CUDA_KERNEL_NODE_PARAMS params;
+    Work *work;
+    launch_node_params(node->spec.work, call.driver, &params);
+    TRY(launch_node_create(call, &params, cooperative, &work));
+    node_replace(node, (NodeSpec){.type = cudaGraphNodeTypeKernel, .work = work});
     return cudaSuccess;
 }
 
 API cudaError_t cudaGraphKernelNodeSetAttribute(cudaGraphNode_t node, cudaKernelNodeAttrID attr,
                                                 const cudaKernelNodeAttrValue *value) {
-    RUNTIME_TRY(find_attributes(THIS_CALL, node, attr, value));
-    node->attributes[attr] = *value;
+    Call call = THIS_CALL;
+    RUNTIME_TRY(check_attribute(call, node, attr, value));
+    if (attr == cudaLaunchAttributeCooperative) return api_finish(set_cooperative(call, node, value->cooperative));
+    RUNTIME_TRY(launch_attribute_check_value(call, attr, value));
+    node_attributes(node)[attr] = *value;
     return cudaSuccess;
 }
 
 API cudaError_t cudaGraphKernelNodeCopyAttributes(cudaGraphNode_t dst, cudaGraphNode_t src) {
-    RUNTIME_TRY(find_attributes(THIS_CALL, dst, cudaLaunchAttributePriority, src));
-    RUNTIME_TRY(find_attributes(THIS_CALL, src, cudaLaunchAttributePriority, dst));
-    memmove(dst->attributes, src->attributes, NODE_ATTRIBUTE_COUNT * sizeof *dst->attributes);
-    return cudaSuccess;
+    Call call = THIS_CALL;
+    RUNTIME_TRY(node_check_type(call, dst, cudaGraphNodeTypeKernel));
+    RUNTIME_TRY(node_check_type(call, src, cudaGraphNodeTypeKernel));
+    memmove(node_attributes(dst), node_attributes(src), NODE_ATTRIBUTE_COUNT * sizeof *dst->attributes);
+    bool cooperative = launch_is_cooperative(src->spec.work);
+    if (cooperative == launch_is_cooperative(dst->spec.work)) return cudaSuccess;
+    return api_finish(set_cooperative(call, dst, cooperative));
 }

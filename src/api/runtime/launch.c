@@ -83,7 +83,7 @@ API cudaError_t cudaLaunchCooperativeKernel(const void *func, dim3 gridDim, dim3
 
 API cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *func, void **args) {
     Call call = THIS_CALL;
-    if (!config) return api_finish(NEED(call, config));
+    RUNTIME_TRY(NEED(call, config));
     LaunchRequest request = request_of(func, config->gridDim, config->blockDim, args, config->dynamicSmemBytes);
     request.attributes = config->attrs;
     request.attribute_count = config->numAttrs;

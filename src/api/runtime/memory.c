@@ -2,6 +2,7 @@
 #include "api/api.h"
 #include "device/allocation.h"
 #include "device/managed.h"
+#include "device/pointer.h"
 
 API cudaError_t cudaMalloc(void **devPtr, size_t size) {
     return api_finish(allocate_linear(THIS_CALL, MEMORY_DEVICE, size, 0, devPtr));
@@ -43,7 +44,7 @@ API cudaError_t cudaHostUnregister(void *ptr) { return api_finish(host_unregiste
 
 /* Programs ask this way whether memory is pinned. */
 static cudaError_t find_pinned(Call call, const void *pointer, Allocation *found) {
-    TRY(device_ready(call));
+    TRY(context_ready(call));
     if (memory_find(address_of(pointer), found) && memory_host_can_use(found->kind)) return cudaSuccess;
     return cudaErrorInvalidValue;
 }
@@ -51,8 +52,9 @@ static cudaError_t find_pinned(Call call, const void *pointer, Allocation *found
 API cudaError_t cudaHostGetDevicePointer(void **pDevice, void *pHost, unsigned flags) {
     Call call = THIS_CALL;
     Allocation found;
-    RUNTIME_TRY(device_ready(call));
+    RUNTIME_TRY(context_ready(call));
     RUNTIME_TRY(NEED(call, pDevice));
+    *pDevice = NULL;
     RUNTIME_TRY(check_no_flags(call, flags));
     if (find_pinned(call, pHost, &found) || found.kind == MEMORY_MANAGED)
         return api_finish(
@@ -78,20 +80,20 @@ API cudaError_t cudaMemGetInfo(size_t *free, size_t *total) {
     return cudaSuccess;
 }
 
+static enum cudaMemoryType type_of(MemoryKind kind) {
+    if (kind == MEMORY_MANAGED) return cudaMemoryTypeManaged;
+    return memory_host_can_use(kind) ? cudaMemoryTypeHost : cudaMemoryTypeDevice;
+}
+
 /* Writes no more than CUDA 12's shorter structure has. */
 API cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes, const void *ptr) {
-    Allocation found;
+    PointerFacts facts;
     RUNTIME_TRY(device_ready(THIS_CALL));
     RUNTIME_TRY(NEED(THIS_CALL, attributes));
-    bool known = memory_find(address_of(ptr), &found);
-    if (!known)
-        attributes->type = cudaMemoryTypeUnregistered;
-    else if (found.kind == MEMORY_MANAGED)
-        attributes->type = cudaMemoryTypeManaged;
-    else
-        attributes->type = memory_host_can_use(found.kind) ? cudaMemoryTypeHost : cudaMemoryTypeDevice;
-    attributes->device = known ? found.device : cudaInvalidDeviceId;
-    attributes->devicePointer = known ? (void *)ptr : NULL;
+    bool known = pointer_describe(address_of(ptr), &facts);
+    attributes->type = known ? type_of(facts.allocation.kind) : cudaMemoryTypeUnregistered;
+    attributes->device = known ? facts.allocation.device : cudaInvalidDeviceId;
+    attributes->devicePointer = facts.access ? (void *)ptr : NULL;
     attributes->hostPointer = attributes->type != cudaMemoryTypeDevice ? (void *)ptr : NULL;
     return cudaSuccess;
 }
@@ -106,16 +108,14 @@ API cudaError_t cudaMemPrefetchAsync(const void *devPtr, size_t count, struct cu
 API cudaError_t cudaMemPrefetchBatchAsync(void **dptrs, size_t *sizes, size_t count,
                                           struct cudaMemLocation *prefetchLocs, size_t *prefetchLocIdxs,
                                           size_t numPrefetchLocs, unsigned long long flags, cudaStream_t stream) {
-    Call call = THIS_CALL;
-    RUNTIME_TRY(check_no_flags(call, flags));
-    if (!dptrs || !sizes || !count || !prefetchLocs || !prefetchLocIdxs || !numPrefetchLocs || prefetchLocIdxs[0])
-        return api_finish(refuse(call, cudaErrorInvalidValue,
-                                 "no array may be null or empty, and the first location must hold from range 0"));
-    for (size_t i = 0, next = 0; i < count; i++) {
-        if (next < numPrefetchLocs && prefetchLocIdxs[next] == i) next++;
-        RUNTIME_TRY(managed_prefetch(call, dptrs[i], sizes[i], prefetchLocs[next - 1], stream));
-    }
-    return cudaSuccess;
+    Destinations destinations = {prefetchLocs, prefetchLocIdxs, numPrefetchLocs};
+    return api_finish(managed_batch(THIS_CALL, (RangeBatch){dptrs, sizes, count}, &destinations, flags, stream));
+}
+
+/* What is discarded may read as anything, so it may as well read as it was. */
+API cudaError_t cudaMemDiscardBatchAsync(void **dptrs, size_t *sizes, size_t count, unsigned long long flags,
+                                         cudaStream_t stream) {
+    return api_finish(managed_batch(THIS_CALL, (RangeBatch){dptrs, sizes, count}, NULL, flags, stream));
 }
 // NOLINTEND(readability-non-const-parameter)
 

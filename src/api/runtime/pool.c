@@ -1,5 +1,6 @@
 /* Stream-ordered allocation and its pools. */
 #include "api/api.h"
+#include "device/capture.h"
 #include "device/ordered_memory.h"
 
 API cudaError_t cudaMallocAsync(void **devPtr, size_t size, cudaStream_t stream) {
@@ -23,6 +24,7 @@ API cudaError_t cudaMemPoolDestroy(cudaMemPool_t memPool) { return api_finish(po
 
 API cudaError_t cudaMemPoolTrimTo(cudaMemPool_t memPool, size_t minBytesToKeep) {
     RUNTIME_TRY(pool_check(THIS_CALL, memPool));
+    RUNTIME_TRY(capture_check_unsafe(THIS_CALL));
     pool_trim(memPool, minBytesToKeep);
     return cudaSuccess;
 }
@@ -43,13 +45,12 @@ API cudaError_t cudaMemPoolGetAccess(enum cudaMemAccessFlags *flags, cudaMemPool
     RUNTIME_TRY(NEED(call, flags));
     RUNTIME_TRY(NEED(call, location));
     RUNTIME_TRY(location_resolve(call, *location, &place));
-    *flags = pool_rights(memPool)->of[place];
+    *flags = pool_rights(memPool).of[place];
     return cudaSuccess;
 }
 
 API cudaError_t cudaMemPoolSetAccess(cudaMemPool_t memPool, const struct cudaMemAccessDesc *descList, size_t count) {
-    RUNTIME_TRY(pool_check(THIS_CALL, memPool));
-    return api_finish(access_rights_update(THIS_CALL, pool_rights(memPool), descList, count));
+    return api_finish(pool_set_access(THIS_CALL, memPool, descList, count));
 }
 
 API cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t *memPool, int device) {

@@ -1,4 +1,4 @@
-/* The calls that compilers generate: to register device code at start-up, and to launch with chevrons. */
+/* The calls that compilers generate: to register device code at start-up. */
 #include "api/api.h"
 #include "api/compiler_calls.h"
 #include "device/registry.h"
@@ -8,7 +8,9 @@ static Registration *registration_of(void **handle) { return (Registration *)han
 API void **__cudaRegisterFatBinary(void *fatCubin) { return (void **)registry_add(fatCubin); }
 
 API void __cudaRegisterFatBinaryEnd(void **fatCubinHandle) {
+    bool had_started = device_has_started();
     api_finish(registry_place_managed(THIS_CALL, registration_of(fatCubinHandle), false));
+    if (!had_started) device_stand_by();
 }
 
 API void __cudaUnregisterFatBinary(void **fatCubinHandle) { registry_retire(registration_of(fatCubinHandle)); }

@@ -3,6 +3,7 @@
 #include "device/callback.h"
 #include "device/capture.h"
 #include "device/event.h"
+#include "device/launch_attribute.h"
 
 API cudaError_t cudaStreamCreate(cudaStream_t *pStream) {
     return api_finish(stream_create(THIS_CALL, cudaStreamDefault, LEAST_PRIORITY, pStream));
@@ -34,9 +35,15 @@ API cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsi
     return api_finish(event_await(THIS_CALL, event, stream, flags));
 }
 
+/* A stream that is capturing does not answer these questions. */
+static cudaError_t resolve_for_query(Call call, cudaStream_t *stream, const void *result) {
+    TRY(stream_resolve(call, *stream, stream));
+    TRY(NEED(call, result));
+    return stream_is_capturing(*stream) ? capture_forbid(call, *stream) : cudaSuccess;
+}
+
 API cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned *flags) {
-    RUNTIME_TRY(stream_resolve(THIS_CALL, stream, &stream));
-    RUNTIME_TRY(NEED(THIS_CALL, flags));
+    RUNTIME_TRY(resolve_for_query(THIS_CALL, &stream, flags));
     *flags = stream_info(stream)->flags;
     return cudaSuccess;
 }
@@ -49,29 +56,21 @@ API cudaError_t cudaStreamGetPriority(cudaStream_t stream, int *priority) {
 }
 
 API cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long *streamId) {
-    RUNTIME_TRY(stream_resolve(THIS_CALL, stream, &stream));
-    RUNTIME_TRY(NEED(THIS_CALL, streamId));
+    RUNTIME_TRY(resolve_for_query(THIS_CALL, &stream, streamId));
     *streamId = stream_info(stream)->id;
     return cudaSuccess;
 }
 
 API cudaError_t cudaStreamGetDevice(cudaStream_t stream, int *device) {
-    RUNTIME_TRY(stream_resolve(THIS_CALL, stream, &stream));
-    RUNTIME_TRY(NEED(THIS_CALL, device));
+    RUNTIME_TRY(resolve_for_query(THIS_CALL, &stream, device));
     *device = stream_context(stream)->device;
     return cudaSuccess;
 }
 
 static cudaError_t check_attribute(Call call, cudaStreamAttrID attr, const cudaStreamAttrValue *value) {
     TRY(NEED(call, value));
-    switch (attr) {
-    case cudaLaunchAttributeAccessPolicyWindow:
-    case cudaLaunchAttributeSynchronizationPolicy:
-    case cudaLaunchAttributePriority:
-    case cudaLaunchAttributeMemSyncDomainMap:
-    case cudaLaunchAttributeMemSyncDomain: return cudaSuccess;
-    default: return refuse(call, cudaErrorInvalidValue, "%u is not a stream attribute", attr);
-    }
+    if (launch_attribute_applies(attr, ATTRIBUTE_OF_STREAMS)) return cudaSuccess;
+    return refuse(call, cudaErrorInvalidValue, "%u is not a stream attribute", attr);
 }
 
 API cudaError_t cudaStreamGetAttribute(cudaStream_t stream, cudaStreamAttrID attr, cudaStreamAttrValue *value) {
@@ -88,6 +87,7 @@ API cudaError_t cudaStreamGetAttribute(cudaStream_t stream, cudaStreamAttrID att
 API cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAttrID attr, const cudaStreamAttrValue *value) {
     RUNTIME_TRY(stream_resolve(THIS_CALL, stream, &stream));
     RUNTIME_TRY(check_attribute(THIS_CALL, attr, value));
+    RUNTIME_TRY(launch_attribute_check_value(THIS_CALL, attr, value));
     StreamInfo *info = stream_info(stream);
     if (attr == cudaLaunchAttributeAccessPolicyWindow) info->window = value->accessPolicyWindow;
     if (attr == cudaLaunchAttributeSynchronizationPolicy) info->sync_policy = value->syncPolicy;

@@ -76,6 +76,8 @@ static cudaError_t sampler_to_driver(Call call, const struct cudaTextureDesc *pT
     if (as_fractions && !can_be_fraction(element))
         return refuse(call, cudaErrorInvalidNormSetting,
                       "cudaReadModeNormalizedFloat is only for 8- and 16-bit integers");
+    if (!as_fractions && element.normalized)
+        return refuse(call, cudaErrorInvalidNormSetting, "a normalized format needs cudaReadModeNormalizedFloat");
     if (!as_fractions && element_is_integer(element) && pTexDesc->filterMode == cudaFilterModeLinear)
         return refuse(call, cudaErrorInvalidFilterSetting,
                       "linear filtering needs a texture that returns floats: use float elements, or read 8- and 16-bit "

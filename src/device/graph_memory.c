@@ -1,0 +1,198 @@
+/* An allocation node has one address for all its launches, so its entry in the table lasts as long as any graph holds
+ * the node or the memory is allocated. Its state changes twice. When a node is submitted, that decides which later
+ * calls are valid. When the node runs, the entry wakes or falls dormant, which decides what kernels and copies reach.
+ */
+#include "device/graph_memory.h"
+
+#include "device/allocation.h"
+#include "device/memory_pool.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    Work work;
+    struct cudaMemAllocNodeParams params;
+    MemoryPool *pool;
+    atomic_bool allocated;  /* and then it holds a reference to itself */
+    uint64_t owner;         /* the id of the graph that allocates it */
+    uint64_t last_freer;    /* of the latest other graph to be given a node that frees it */
+    const Work *vacated_by; /* the owner's node that frees it, until a later node takes the address again */
+    bool will_be_allocated; /* scratch for graph_memory_check */
+} AllocationNode;
+
+typedef struct {
+    Work work;
+    AllocationNode *memory;
+} FreeNode;
+
+/* The Allocation.record of such memory. */
+typedef struct {
+    AllocationNode *node;
+} Record;
+
+bool is_graph_memory(const Allocation *allocation) { return allocation->pool && allocation->internal; }
+
+static AllocationNode *node_of(const Allocation *allocation) { return ((const Record *)allocation->record)->node; }
+
+bool graph_memory_is_allocated(const Allocation *allocation) {
+    return !is_graph_memory(allocation) || node_of(allocation)->allocated;
+}
+
+static uint64_t start_of(const AllocationNode *node) { return address_of(node->params.dptr); }
+
+static AllocationNode *memory_of(const Node *node) {
+    if (node->spec.type == cudaGraphNodeTypeMemFree) return ((FreeNode *)node->spec.work)->memory;
+    return node->spec.type == cudaGraphNodeTypeMemAlloc ? (AllocationNode *)node->spec.work : NULL;
+}
+
+/* Allocating */
+
+static void allocation_submitted(Work *work, void *ticket) {
+    (void)ticket;
+    AllocationNode *node = (AllocationNode *)work;
+    if (atomic_exchange(&node->allocated, true)) return;
+    work_retain(work);
+    pool_charge(node->pool, (int64_t)node->params.bytesize);
+}
+
+static cudaError_t run_allocation(const Work *work, const Execution *execution) {
+    (void)execution;
+    memory_set_dormant(start_of((const AllocationNode *)work), false, work->call);
+    return cudaSuccess;
+}
+
+static void destroy_allocation(Work *work) { memory_free(start_of((AllocationNode *)work), work->call); }
+
+static bool suits(const Node *node, const struct cudaMemAllocNodeParams *params) {
+    const AllocationNode *memory = memory_of(node);
+    return memory && memory->vacated_by == node->spec.work && memory->params.bytesize == params->bytesize &&
+           memory->params.poolProps.location.id == params->poolProps.location.id;
+}
+
+/* Memory of the same size that the graph has always freed before a node with these dependencies. A long chain of
+ * temporaries then needs no more room than on a GPU. Only the nearest ancestors are tried, to keep building linear. */
+static AllocationNode *find_reusable(NodeSpan dependencies, const struct cudaMemAllocNodeParams *params) {
+    enum { MOST_ANCESTORS = 1024 };
+    NodeList ancestors = node_ancestors(dependencies, MOST_ANCESTORS);
+    AllocationNode *found = NULL;
+    for (size_t i = 0; !found && i < ancestors.count; i++)
+        if (suits(ancestors.items[i], params)) found = memory_of(ancestors.items[i]);
+    free(ancestors.items);
+    return found;
+}
+
+static cudaError_t new_allocation(Call call, const Graph *graph, const struct cudaMemAllocNodeParams *params,
+                                  AllocationNode **node) {
+    static const WorkType type = {.node_type = cudaGraphNodeTypeMemAlloc,
+                                  .run = run_allocation,
+                                  .submitted = allocation_submitted,
+                                  .destroy = destroy_allocation};
+    int device = params->poolProps.location.id;
+    Record *record = must_alloc(sizeof *record);
+    Allocation allocation = {.kind = MEMORY_DEVICE,
+                             .size = params->bytesize,
+                             .internal = true,
+                             .device = device,
+                             .pool = pool_for_graphs(device),
+                             .record = record};
+    TRY(allocation_place(call, &allocation));
+    *node = record->node = work_new(&type, sizeof **node, call);
+    (*node)->params = (struct cudaMemAllocNodeParams){
+        .poolProps = params->poolProps, .bytesize = params->bytesize, .dptr = pointer_to(allocation.start)};
+    (*node)->pool = allocation.pool;
+    (*node)->owner = graph->id;
+    return cudaSuccess;
+}
+
+cudaError_t allocation_node_create(Call call, Graph *graph, NodeSpan dependencies,
+                                   struct cudaMemAllocNodeParams *params, Work **work) {
+    TRY(NEED(call, params));
+    struct cudaMemLocation location = params->poolProps.location;
+    if (location.type != cudaMemLocationTypeDevice || params->poolProps.allocType != cudaMemAllocationTypePinned ||
+        !params->bytesize)
+        return refuse(call, cudaErrorInvalidValue,
+                      "an allocation node needs a size, cudaMemAllocationTypePinned and a device as its location");
+    TRY(device_check(call, location.id));
+    TRY(graph_check_nodes(call, graph, dependencies));
+    AllocationNode *node = graph->has_memory_nodes ? find_reusable(dependencies, params) : NULL;
+    if (node)
+        work_retain(&node->work);
+    else
+        TRY(new_allocation(call, graph, params, &node));
+    node->vacated_by = NULL;
+    params->dptr = node->params.dptr;
+    *work = &node->work;
+    return cudaSuccess;
+}
+
+struct cudaMemAllocNodeParams allocation_node_params(const Work *work) {
+    return ((const AllocationNode *)work)->params;
+}
+
+/* Freeing */
+
+static void free_submitted(Work *work, void *ticket) {
+    (void)ticket;
+    AllocationNode *node = ((FreeNode *)work)->memory;
+    if (!atomic_exchange(&node->allocated, false)) return;
+    pool_charge(node->pool, -(int64_t)node->params.bytesize);
+    work_release(&node->work);
+}
+
+static cudaError_t run_free(const Work *work, const Execution *execution) {
+    (void)execution;
+    memory_set_dormant(start_of(((const FreeNode *)work)->memory), true, work->call);
+    return cudaSuccess;
+}
+
+static void destroy_free(Work *work) { work_release(&((FreeNode *)work)->memory->work); }
+
+Work *graph_memory_free_work(Call call, const Allocation *allocation) {
+    static const WorkType type = {
+        .node_type = cudaGraphNodeTypeMemFree, .run = run_free, .submitted = free_submitted, .destroy = destroy_free};
+    FreeNode *item = work_new(&type, sizeof *item, call);
+    item->memory = (AllocationNode *)work_retain(&node_of(allocation)->work);
+    return &item->work;
+}
+
+cudaError_t free_node_create(Call call, const Graph *graph, void *pointer, Work **work) {
+    Allocation found;
+    TRY(graph_check(call, graph));
+    TRY(allocation_to_free(call, address_of(pointer), &found));
+    if (!is_graph_memory(&found))
+        return refuse(call, cudaErrorInvalidValue, "a graph can free only what a graph allocated");
+    AllocationNode *memory = node_of(&found);
+    if (memory->vacated_by || memory->last_freer == graph->id)
+        return refuse_as(call, KIND_BAD_FREE, cudaErrorInvalidValue,
+                         "a node of this graph, or of the one that allocates it, frees it already");
+    *work = graph_memory_free_work(call, &found);
+    if (memory->owner == graph->id)
+        memory->vacated_by = *work;
+    else
+        memory->last_freer = graph->id;
+    return cudaSuccess;
+}
+
+void *free_node_pointer(const Work *work) { return ((const FreeNode *)work)->memory->params.dptr; }
+
+/* Launching */
+
+cudaError_t graph_memory_check(Call call, const Graph *graph, bool frees_on_launch) {
+    if (!graph->has_memory_nodes) return cudaSuccess;
+    VEC_FOR_EACH(node, graph->nodes)
+        if (memory_of(*node)) memory_of(*node)->will_be_allocated = memory_of(*node)->allocated;
+    VEC_FOR_EACH(node, graph->nodes) {
+        AllocationNode *memory = memory_of(*node);
+        if (!memory) continue;
+        bool allocates = (*node)->spec.type == cudaGraphNodeTypeMemAlloc;
+        if (allocates && memory->will_be_allocated && !frees_on_launch)
+            return refuse(call, cudaErrorInvalidValue,
+                          "what its last launch allocated has not been freed; free it, or instantiate with "
+                          "cudaGraphInstantiateFlagAutoFreeOnLaunch");
+        if (!allocates && !memory->will_be_allocated)
+            return refuse_as(call, KIND_BAD_FREE, cudaErrorInvalidValue,
+                             "it would free memory that is not allocated; launch the graph that allocates it first");
+        memory->will_be_allocated = allocates;
+    }
+    return cudaSuccess;
+}

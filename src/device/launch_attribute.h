@@ -1,0 +1,9 @@
+/* Streams, launches and kernel nodes share one family of attributes, but each takes only some of them. */
+#pragma once
+
+#include "device/refuse.h"
+
+typedef enum { ATTRIBUTE_OF_STREAMS = 1, ATTRIBUTE_OF_LAUNCHES = 2, ATTRIBUTE_OF_NODES = 4 } AttributeUser;
+
+bool launch_attribute_applies(cudaLaunchAttributeID id, AttributeUser user);
+cudaError_t launch_attribute_check_value(Call call, cudaLaunchAttributeID id, const cudaLaunchAttributeValue *value);

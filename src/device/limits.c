@@ -1,0 +1,53 @@
+/* A value that is set is raised to the limit's least and rounded up, as an H100 does it. */
+#include "device/limits.h"
+
+#include "device/capture.h"
+
+#define UNBOUNDED (SIZE_MAX / 2)
+
+enum { DRIVER_LIMIT_COUNT = 10 }; /* the last three are for graphics */
+
+static const struct {
+    size_t initial, least, unit, most;
+} rules[LIMIT_COUNT] = {
+    [cudaLimitStackSize] = {1024, 0, 16, 512 << 10},
+    [cudaLimitPrintfFifoSize] = {1 << 20, 512 << 10, 256, UNBOUNDED},
+    [cudaLimitMallocHeapSize] = {8 << 20, 4 << 20, 64 << 10, UNBOUNDED},
+    [cudaLimitDevRuntimeSyncDepth] = {2, 0, 1, UNBOUNDED},
+    [cudaLimitDevRuntimePendingLaunchCount] = {2048, 32, 1, UNBOUNDED},
+    [cudaLimitMaxL2FetchGranularity] = {64, 0, 1, 128},
+    [cudaLimitPersistingL2CacheSize] = {0, 0, 1, UNBOUNDED},
+};
+
+void limits_reset(Context *context) {
+    for (size_t limit = 0; limit < LIMIT_COUNT; limit++) context->limits[limit] = rules[limit].initial;
+}
+
+static cudaError_t check_limit(Call call, enum cudaLimit limit, Context **context) {
+    TRY(context_current(call, context));
+    if ((unsigned)limit < LIMIT_COUNT) return cudaSuccess;
+    cudaError_t error = (unsigned)limit < DRIVER_LIMIT_COUNT ? cudaErrorUnsupportedLimit : cudaErrorInvalidValue;
+    return refuse_blamelessly(call, error, "this device has no limit number %u", limit);
+}
+
+cudaError_t limit_get(Call call, enum cudaLimit limit, size_t *value) {
+    Context *context;
+    TRY(NEED(call, value));
+    TRY(check_limit(call, limit, &context));
+    *value = context->limits[limit];
+    return cudaSuccess;
+}
+
+cudaError_t limit_set(Call call, enum cudaLimit limit, size_t value) {
+    Context *context;
+    TRY(check_limit(call, limit, &context));
+    TRY(capture_check_unsafe(call));
+    if (value > rules[limit].most)
+        return refuse(call, cudaErrorInvalidValue, "the value is %zu, but this limit can be at most %zu", value,
+                      rules[limit].most);
+    if (limit == cudaLimitMallocHeapSize && context->heap_used)
+        return refuse(call, cudaErrorInvalidValue, "kernels are using the heap; set its size before the first launch");
+    if (limit == cudaLimitStackSize) streams_wait(context);
+    context->limits[limit] = align_up(MAX(value, rules[limit].least), rules[limit].unit);
+    return cudaSuccess;
+}

@@ -1,0 +1,49 @@
+/* Checks the locations and access rights that calls give. */
+#include "device/location.h"
+
+bool is_location_type(enum cudaMemLocationType type) {
+    return type >= cudaMemLocationTypeDevice && type <= cudaMemLocationTypeHostNumaCurrent;
+}
+
+cudaError_t location_resolve(Call call, struct cudaMemLocation location, int *place) {
+    *place = location.type == cudaMemLocationTypeDevice ? location.id : HOST_PLACE;
+    if (location.type == cudaMemLocationTypeDevice) return device_check(call, location.id);
+    if (is_location_type(location.type)) return device_ready(call);
+    return refuse(call, cudaErrorInvalidValue, "%u is not a type of location", location.type);
+}
+
+cudaError_t location_check_value(Call call, struct cudaMemLocation location) {
+    TRY(device_ready(call));
+    if (location.type != cudaMemLocationTypeDevice || (unsigned)location.id < (unsigned)device_count())
+        return cudaSuccess;
+    return refuse(call, cudaErrorInvalidValue, "the location is device %d, but there are %d", location.id,
+                  device_count());
+}
+
+cudaError_t check_file_handle(Call call, unsigned type) {
+    if (type == cudaMemHandleTypePosixFileDescriptor) return device_ready(call);
+    return refuse_unsupported(call, "memory can be shared only through file descriptors, not handle type %u", type);
+}
+
+cudaError_t access_rights_update(Call call, AccessRights *rights, const struct cudaMemAccessDesc *changes,
+                                 size_t count) {
+    AccessRights updated = *rights;
+    if (count) TRY(NEED(call, changes));
+    for (size_t i = 0; i < count; i++) {
+        int place;
+        enum cudaMemAccessFlags flags = changes[i].flags;
+        TRY(location_resolve(call, changes[i].location, &place));
+        if (flags > cudaMemAccessFlagsProtRead && flags != cudaMemAccessFlagsProtReadWrite)
+            return refuse(call, cudaErrorInvalidValue, "%u is not an access flag", flags);
+        updated.of[place] = flags;
+    }
+    *rights = updated;
+    return cudaSuccess;
+}
+
+uint32_t access_denied_devices(const AccessRights *rights) {
+    uint32_t denied = 0;
+    for (int device = 0; device < device_count(); device++)
+        if (!rights->of[device]) denied |= 1U << device;
+    return denied;
+}

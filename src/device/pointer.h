@@ -1,0 +1,20 @@
+/* What both APIs tell about an address. */
+#pragma once
+
+#include "device/context.h"
+#include "memory/memory.h"
+
+#include <cuda.h>
+
+typedef struct {
+    Allocation allocation; /* for virtual memory, the one mapping */
+    Span range;            /* the allocation's own or, for virtual memory, its reservation */
+    enum cudaMemAccessFlags access;
+} PointerFacts;
+
+/* False, with zeroed facts, for an address that CUDA does not know. */
+bool pointer_describe(uint64_t address, PointerFacts *facts);
+
+/* An address that CUDA does not know is an error if `must_be_known`, and otherwise has attributes of zero. */
+cudaError_t pointer_get(Call call, uint64_t address, CUpointer_attribute attribute, bool must_be_known, void *data);
+cudaError_t pointer_set(Call call, uint64_t address, CUpointer_attribute attribute, const void *value);
