@@ -96,7 +96,7 @@ static void observe_contents(const Request *request, const Lanes *tags_in, Lanes
     if (!target->record) shared_bounds_observe(request);
     if (probe.access == ACCESS_READ) {
         if (target->writable && !probe.is_quiet) race_read(request);
-        if (target->tags && tags_out) tags_load(request, tags_out);
+        if (tags_out) tags_load(request, tags_out);
         remember_window(request);
         return;
     }

@@ -186,6 +186,11 @@ static inline uint64_t run_offset(const Run *run, unsigned lane) {
     return run->offset + (uint64_t)(lane - run->lane) * run->step;
 }
 
+/* Whether that is known of all of it, without a look at its tags. */
+static inline bool target_is_defined(const Target *target) {
+    return !target->tags || (target->record && target->record->defined == target->size);
+}
+
 /* How much of an allocation, from its start, loads need not be shown for. */
 static inline uint64_t target_quiet_size(const Target *target) {
     if (target->writable || target->pitch) return 0;

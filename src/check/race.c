@@ -189,7 +189,7 @@ FOR_EACH_VECTOR_UNIT void race_read(const Request *request) {
         Cells cells = cells_of(&view, run->offset, run->length, run->lane);
         if (cells.count == 1)
             read_cells(request, &view, one_cell(cells));
-        else
+        else if (cells.count)
             read_cells(request, &view, cells);
         /* Of lanes that read one address, the first and the last stand for all. */
         if (!run->step)
@@ -207,6 +207,9 @@ ALWAYS_INLINE bool store_bytes(const Request *request, const View *view, uint64_
     if (length == sizeof(uint32_t)) {
         difference = memcmp(bytes, data, sizeof(uint32_t)) != 0;
         memcpy(bytes, data, sizeof(uint32_t));
+    } else if (length == 1) {
+        difference = (uint8_t)*bytes != *data;
+        *bytes = (char)*data;
     } else {
         difference = memcmp(bytes, data, length) != 0;
         if (difference) memcpy(bytes, data, length);
@@ -269,7 +272,7 @@ FOR_EACH_VECTOR_UNIT void race_write(const Request *request) {
         Cells cells = cells_of(&view, run->offset, run->length, run->lane);
         if (cells.count == 1)
             write_run(request, &view, run, one_cell(cells));
-        else
+        else if (cells.count)
             write_run(request, &view, run, cells);
     }
 }

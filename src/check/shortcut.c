@@ -113,8 +113,7 @@ AVX512_INLINE Words defined_tags(unsigned size) {
 }
 
 AVX512_INLINE bool is_defined(const Group *group, const Target *target, unsigned size) {
-    if (!target->tags || (target->record && target->record->defined == target->size)) return true;
-    return !(group->lanes & ~equal(load(group, target->tags, size), defined_tags(size)));
+    return target_is_defined(target) || !(group->lanes & ~equal(load(group, target->tags, size), defined_tags(size)));
 }
 
 AVX512_INLINE bool try_read(const Group *group, const Target *target, const View *view, unsigned size) {

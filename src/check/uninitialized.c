@@ -25,6 +25,7 @@ void tags_load_lane(const Request *request, unsigned lane, const uint8_t *stored
 
 FOR_EACH_VECTOR_UNIT void tags_load(const Request *request, Lanes *tags) {
     const uint8_t *stored = request->target->tags;
+    if (target_is_defined(request->target)) return;
     FOR_EACH_RUN(run, request) {
         if (LIKELY(tags_all_defined(stored + run->offset, run->length))) continue;
         for (unsigned lane = run->lane; lane < run->lane + run->lanes; lane++)
@@ -70,15 +71,16 @@ FOR_EACH_VECTOR_UNIT void tags_store(const Request *request, const Lanes *tags) 
         store_undefined(request, tags);
         return;
     }
+    if (target_is_defined(request->target)) return;
     FOR_EACH_RUN(run, request) {
-        if (!stored || tags_all_defined(stored + run->offset, run->length)) continue;
+        if (tags_all_defined(stored + run->offset, run->length)) continue;
         memset(stored + run->offset, stored_tag(TAG_DEFINED), run->length);
         request->block->shared_grew |= !request->target->record;
     }
 }
 
 void tags_update(const Request *request, const Lanes *operand, Lanes *old) {
-    if (request->target->tags) tags_load(request, old);
+    tags_load(request, old);
     if (!tags_any_undefined(old, 1, request->mask) && !operand) return;
     Lanes result;
     FOR_EACH_RUN(run, request) {

@@ -9,6 +9,7 @@
 static inline uint8_t stored_tag(uint8_t tag) { return tag ^ TAG_UNWRITTEN; }
 
 ALWAYS_INLINE bool tags_all_defined(const uint8_t *stored, size_t count) {
+    if (count == 1) return stored_tag(*stored) == TAG_DEFINED;
     if (count == sizeof(uint32_t)) return memcmp(stored, "\1\1\1\1", sizeof(uint32_t)) == 0;
     uint8_t any = 0;
     for (size_t i = 0; i < count; i++) any |= stored_tag(stored[i]);
