@@ -18,6 +18,7 @@ process_test(idle)
 process_test(exitWithEndlessKernel)
 process_test(exitBeforeFault STATUS 66 STDERR "`append` reads through a null pointer")
 process_test(poolLoop)
+process_test(outOfMemory STDERR "bytes were asked for")
 process_test(randomGraphs)
 process_test(branchesOverlap)
 process_test(missingEdge MODE check STATUS 66 STDERR stream-race)
@@ -40,6 +41,17 @@ set_target_properties(api_nvidia_library PROPERTIES OUTPUT_NAME cublas-stand-in 
 add_dependencies(api_process api_nvidia_library)
 heddle_cuda_test(nvidiaLibrary PROGRAM api_process ARGS nvidiaLibrary $<TARGET_FILE:api_nvidia_library>
                  STDERR "`cublasCreate` failed" "libcublas-stand-in.so is one of NVIDIA's libraries")
+
+add_library(api_foreign_runtime SHARED EXCLUDE_FROM_ALL foreign_runtime.c)
+target_link_options(api_foreign_runtime PRIVATE LINKER:--default-symver)
+set_target_properties(api_foreign_runtime PROPERTIES OUTPUT_NAME cudart SUFFIX .so.12 C_VISIBILITY_PRESET default
+                                                     LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/foreign")
+add_executable(api_with_rpath EXCLUDE_FROM_ALL with_rpath.c)
+target_link_libraries(api_with_rpath PRIVATE api_foreign_runtime)
+target_link_options(api_with_rpath PRIVATE LINKER:--disable-new-dtags)
+add_dependencies(api_with_rpath simulator)
+add_dependencies(tests api_with_rpath)
+add_test(NAME api/rpath COMMAND heddle run $<TARGET_FILE:api_with_rpath>)
 
 find_package(Python3 COMPONENTS Interpreter)
 set(libraries "${PROJECT_BINARY_DIR}/${HEDDLE_PRIVATE_DIR}")

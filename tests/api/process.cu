@@ -157,6 +157,29 @@ static void graphOfTemporaries() {
     EXPECT(valueAt(number) == 101234567);
 }
 
+// Running out is an answer, not a sticky error, and what is freed can be had again.
+static void outOfMemory() {
+    size_t free, total, pitch;
+    std::vector<void *> blocks;
+    void *block;
+    cudaArray_t array;
+    cudaChannelFormatDesc texel = cudaCreateChannelDesc<float4>();
+    int *number = zeros<int>(1);
+    CK(cudaMemGetInfo(&free, &total));
+    for (size_t size = total; size >= 1 << 20; size /= 2)
+        while (cudaMalloc(&block, size) == cudaSuccess) blocks.push_back(block);
+    EXPECT(cudaGetLastError() == cudaErrorMemoryAllocation);
+    EXPECT(cudaMallocPitch(&block, &pitch, 4096, 4096) == cudaErrorMemoryAllocation);
+    EXPECT(cudaMallocArray(&array, &texel, 1024, 1024) == cudaErrorMemoryAllocation);
+    EXPECT(cudaMallocAsync(&block, 4 << 20, 0) == cudaErrorMemoryAllocation);
+    EXPECT(cuMemAlloc((CUdeviceptr *)&block, 4 << 20) == CUDA_ERROR_OUT_OF_MEMORY);
+    cudaGetLastError();
+    append<<<1, 1>>>(number, 3);
+    EXPECT(valueAt(number) == 3);
+    for (void *each : blocks) CK(cudaFree(each));
+    CK(cudaMalloc(&block, free));
+}
+
 // Seeded random graphs, wider than heddle has streams for. Each host node checks that its dependencies are over.
 static void randomGraphs() {
     struct Task {
@@ -362,6 +385,7 @@ int main(int argc, char **argv) {
     CASE(exitWithEndlessKernel);
     CASE(exitBeforeFault);
     CASE(poolLoop);
+    CASE(outOfMemory);
     CASE(graphOfTemporaries);
     CASE(forkWithWorkPending);
     CASE(freedUnderGraph);

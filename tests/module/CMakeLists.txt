@@ -30,3 +30,11 @@ heddle_cuda_test(jit-source-lines PROGRAM module_jit ARGS fault STATUS 66 STDERR
 
 heddle_cuda_program(module_crowd SOURCES crowd.cu)
 add_test(NAME module/processes COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/processes.sh" $<TARGET_FILE:heddle> "${module_crowd_PATH}")
+
+heddle_cuda_program(module_compiler_faults SOURCES compiler_faults.cu FLAGS -std=c++17 -lcuda)
+function(compiler_fault_test name signal message)
+    heddle_cuda_test(${name} PROGRAM module_compiler_faults ARGS ${signal} STATUS 66 STDERR "kernel `add<10>` cannot run: ${message}")
+endfunction()
+compiler_fault_test(compiler-crashes 11 "heddle-compile crashed")
+compiler_fault_test(compiler-times-out 27 "heddle-compile gave up after 300 seconds")
+compiler_fault_test(compiler-is-killed 9 "heddle-compile stopped without an answer")
