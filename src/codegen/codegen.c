@@ -58,9 +58,12 @@ static const char *optimize(Kernel *kernel, Variant variant, Instrument *instrum
     const char *error = validate(program, false);
     if (error) return error;
     VEC_FOR_EACH(fn, program->functions) tidy_source(*fn, variant.block);
+    if (variant.mode == MODE_RUN) ir_unroll_barrier_loops(program->functions.items[0]);
     VEC_FOR_EACH(fn, program->functions) kernel->table.polls |= ir_mark_polling_loops(*fn);
     if (instrument) instrument(program);
     plan_kernel(kernel, variant);
+    if (variant.mode == MODE_RUN && program->functions.count == 1 && variant.block.y * variant.block.z == 1)
+        ir_mark_lone_barriers(program->functions.items[0]);
     VEC_FOR_EACH(fn, program->functions) prepare_for_lowering(kernel, *fn);
     if (variant.mode == MODE_RUN) regroup(kernel, program->functions.items[0]);
     plan_pieces(kernel);

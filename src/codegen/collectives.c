@@ -98,7 +98,7 @@ static void switch_to_next_warp(Emitter *e) {
     ll_set(l, e->warp, LLVMBuildExtractValue(l->builder, resumed, 0, ""));
 }
 
-static bool is_plain_barrier(const Emitter *e, const Inst *inst) {
+bool is_plain_barrier(const Emitter *e, const Inst *inst) {
     uint64_t threads = align_up(dim3_volume(e->kernel->block), WARP_LANES);
     return inst->op == OP_BARRIER && (!e->uses[inst->id] || ir_is_const(inst->args[2], 0)) &&
            ir_is_const(inst->args[0], 0) && (ir_is_const(inst->args[1], 0) || ir_is_const(inst->args[1], threads));

@@ -32,14 +32,20 @@ static Val lanes_under(const Emitter *e, Ramp ramp, Val first, Val bound, bool i
                      ll_op_imm(l, LLVMMul, bits, UINT64_MAX / first_lanes(period)), mask_const(e, 0));
 }
 
+static Val lanes_equal(const Emitter *e, Ramp ramp, Val first, Val bound) {
+    const Llvm *l = e->l;
+    /* The rotation turns a distance between two steps into a huge one. */
+    Val distance = ll_op(l, LLVMSub, bound, first),
+        step = LL_MATH(l, "llvm.fshr", distance, distance, ll_like(distance, ramp.shift));
+    WideMask first_step = UINT64_MAX / first_lanes(ramp.steps * ramp.width) * first_lanes(ramp.width);
+    Val bits = ll_op(l, LLVMShl, mask_const(e, first_step),
+                     ll_resize(l, ll_op_imm(l, LLVMMul, step, ramp.width), e->lanes, false));
+    return ll_select(l, ll_cmp_imm(l, LLVMIntULT, step, ramp.steps), bits, mask_const(e, 0));
+}
+
 static Val mask_of_ramp(Emitter *e, const Inst *inst, Ramp ramp, unsigned side, bool is_signed) {
     const Llvm *l = e->l;
     Val first = value_scalar(e, inst->args[side]), bound = value_scalar(e, inst->args[1 - side]);
-    if (inst->op == OP_EQ || inst->op == OP_NE) {
-        Val equal = ll_op(l, LLVMXor, lanes_under(e, ramp, first, bound, is_signed, false),
-                          lanes_under(e, ramp, first, bound, is_signed, true));
-        return inst->op == OP_EQ ? equal : ll_not(l, equal);
-    }
     bool or_equal = inst->op == OP_LE_S || inst->op == OP_LE_U;
     return side ? ll_not(l, lanes_under(e, ramp, first, bound, is_signed, !or_equal))
                 : lanes_under(e, ramp, first, bound, is_signed, or_equal);
@@ -53,6 +59,11 @@ bool lower_ramp_comparison(Emitter *e, const Inst *inst) {
     Shape shape = emit_shape(e, rising);
     Ramp ramp;
     if (!emit_is_uniform(e, inst->args[1 - side]) || !find_ramp(e, shape, &ramp)) return false;
+    if (inst->op == OP_EQ || inst->op == OP_NE) {
+        Val equal = lanes_equal(e, ramp, value_scalar(e, rising), value_scalar(e, inst->args[1 - side]));
+        value_define_mask(e, inst, inst->op == OP_EQ ? equal : ll_not(l, equal));
+        return true;
+    }
     bool is_signed = inst->op != OP_LT_U && inst->op != OP_LE_U;
     if (shape_never_carries(&e->shapes, shape)) {
         value_define_mask(e, inst, mask_of_ramp(e, inst, ramp, side, is_signed));

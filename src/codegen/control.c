@@ -27,6 +27,7 @@ typedef struct {
     Place *places; /* by Block.index */
     LLVMBasicBlockRef end;
     Val returned;
+    uint32_t first_split; /* before this block, a warp's lanes are sure to be in step */
 } Control;
 
 static LLVMBasicBlockRef start_of(const Control *c, const Block *block) {
@@ -122,8 +123,7 @@ static void lower_return(Control *c, const Inst *inst) {
 
 static size_t loop_size(const Func *fn, const Loop *loop) {
     size_t size = 0;
-    for (uint32_t index = loop->header->index; index <= loop->latch->index; index++)
-        IR_FOR_EACH_INST(inst, fn->blocks.items[index]) size++;
+    IR_FOR_EACH_IN_LOOP(inst, fn, loop) size++;
     return size;
 }
 
@@ -188,7 +188,8 @@ static void lower_step(Control *c, const Inst *inst) {
             exit_lanes(e, e->mask);
         ll_jump(e->l, e->no_lanes);
         break;
-    default: lower_instruction(e, inst);
+    default:
+        if (!(inst->flags & IR_ONE_WARP) || block->index >= c->first_split) lower_instruction(e, inst);
     }
 }
 
@@ -263,11 +264,26 @@ static void find_whole_blocks(Control *c) {
     }
 }
 
+/* Also 0 if a barrier with a number, a count or a vote might need every warp. */
+static uint32_t find_first_split(const Emitter *e) {
+    uint32_t first = UINT32_MAX;
+    IR_FOR_EACH(inst, e->fn) {
+        bool is_barrier = inst->op == OP_BARRIER || inst->op == OP_BARRIER_ARRIVE;
+        if (is_barrier &&
+            (!is_plain_barrier(e, inst) || e->uses[inst->id] || e->routes[inst->block->index].deferred.count))
+            return 0;
+        if (is_barrier || !may_split(e, inst)) continue;
+        first = MIN(first, inst->block->index);
+        for (const Loop *loop = inst->block->loop; loop; loop = loop->parent) first = MIN(first, loop->header->index);
+    }
+    return first;
+}
+
 static bool is_lowered(const Block *block) { return block->index == 0 || !block_only_exits(block); }
 
 Val lower_blocks(Emitter *e, Val entry_mask) {
     Val zero = mask_const(e, 0);
-    Control c = {e, IR_BLOCK_TABLE(e->fn, Place), ll_block(e->l), ll_variable(e->l, zero)};
+    Control c = {e, IR_BLOCK_TABLE(e->fn, Place), ll_block(e->l), ll_variable(e->l, zero), find_first_split(e)};
     IR_FOR_EACH_BLOCK(block, e->fn)
         if (is_lowered(block)) prepare_place(&c, block);
     IR_FOR_EACH_BLOCK(block, e->fn) {

@@ -93,20 +93,48 @@ typedef struct {
 
 static bool rehearse(Rehearsal *r, const Inst *inst, unsigned depth, Rehearsed *result);
 
+static bool is_level(const Emitter *e, const Rehearsed *x) {
+    for (unsigned lane = 1; lane < e->lanes; lane++)
+        if (x->of[lane] != x->of[0]) return false;
+    return true;
+}
+
+static bool is_division(const Inst *inst) { return inst->op >= OP_DIV_S && inst->op <= OP_REM_U; }
+
+static bool is_linear(const Inst *inst) {
+    return inst->op == OP_ADD || inst->op == OP_SUB || inst->op == OP_ZEXT || inst->op == OP_SEXT ||
+           inst->op == OP_TRUNC || (inst->op == OP_MUL && inst->args[1]->op == OP_CONST);
+}
+
+static bool is_bitwise(const Inst *inst) {
+    if (inst->op == OP_OR) return true;
+    return (inst->op == OP_AND || inst->op == OP_XOR || inst->op == OP_SHR_U || inst->op == OP_SHR_S) &&
+           inst->args[1]->op == OP_CONST;
+}
+
+/* A divisor that is not known is taken to be the length of a row, in which the whole warp lies. */
+static bool rehearse_division(Rehearsal *r, const Inst *inst, const Rehearsed *x, Rehearsed *result) {
+    const Inst *divisor = inst->args[1];
+    *result = inst->op == OP_REM_S || inst->op == OP_REM_U ? *x : (Rehearsed){0};
+    r->doubtful = result->has_unknown_term = true;
+    return emit_is_uniform(r->e, divisor) && (divisor->op != OP_CONST || divisor->imm >= r->e->lanes);
+}
+
 static bool rehearse_operation(Rehearsal *r, const Inst *inst, unsigned depth, Rehearsed *result) {
-    bool sums = inst->op == OP_ADD || inst->op == OP_SUB,
-         resizes = inst->op == OP_ZEXT || inst->op == OP_SEXT || inst->op == OP_TRUNC;
-    bool by_constant = inst->arg_count == 2 && inst->args[1]->op == OP_CONST;
-    bool bitwise =
-        inst->op == OP_AND || inst->op == OP_OR || inst->op == OP_XOR || inst->op == OP_SHR_U || inst->op == OP_SHR_S;
     Rehearsed x, y = {0};
-    if (!(sums || resizes || (by_constant && (bitwise || inst->op == OP_MUL)) || inst->op == OP_OR) || depth == 0 ||
-        ++r->visits > MOST_VISITS || !rehearse(r, inst->args[0], depth - 1, &x) ||
-        (!resizes && !rehearse(r, inst->args[1], depth - 1, &y)))
+    bool arithmetic = inst->flags & IR_PURE && inst->op != OP_RESULT && inst->arg_count;
+    if ((!arithmetic && inst->op != OP_LOAD) || inst->arg_count > 2 || depth == 0 || ++r->visits > MOST_VISITS ||
+        !rehearse(r, inst->args[0], depth - 1, &x) ||
+        (inst->arg_count == 2 && !rehearse(r, inst->args[1], depth - 1, &y)))
         return false;
+    if (is_division(inst)) return rehearse_division(r, inst, &x, result);
+    if (!is_linear(inst) && !is_bitwise(inst)) {
+        *result = (Rehearsed){.has_unknown_term = true};
+        return is_level(r->e, &x) && is_level(r->e, &y);
+    }
     for (unsigned lane = 0; lane < r->e->lanes; lane++) fold_integer(inst, x.of[lane], y.of[lane], &result->of[lane]);
     result->has_unknown_term = x.has_unknown_term || y.has_unknown_term;
-    r->doubtful |= bitwise && result->has_unknown_term && emit_shape(r->e, inst).kind == SHAPE_VARYING;
+    r->doubtful |= is_bitwise(inst) && result->has_unknown_term && emit_shape(r->e, inst).kind == SHAPE_VARYING;
     return true;
 }
 
@@ -134,9 +162,7 @@ static bool guess_permutation(const Emitter *e, const Inst *access, Pattern *pat
 
 static bool follows_loop(const Inst *inst, const Loop *loop, unsigned depth) {
     if (inst->op == OP_PHI) return inst->block == loop->header;
-    bool linear = inst->op == OP_ADD || inst->op == OP_ZEXT || inst->op == OP_SEXT ||
-                  (inst->op == OP_MUL && inst->args[1]->op == OP_CONST);
-    for (uint32_t i = 0; linear && depth > 0 && i < inst->arg_count; i++)
+    for (uint32_t i = 0; is_linear(inst) && depth > 0 && i < inst->arg_count; i++)
         if (follows_loop(inst->args[i], loop, depth - 1)) return true;
     return false;
 }

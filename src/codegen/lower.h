@@ -41,6 +41,8 @@ void lower_gather(Emitter *e, const Inst *inst);
 void lower_collective(Emitter *e, const Inst *inst);
 /* Lane l gets values[sources[l] modulo 32]; both have 32-bit elements. */
 Val permute_lanes(Emitter *e, Val values, Val sources);
+/* One for the whole block, with no vote. */
+bool is_plain_barrier(const Emitter *e, const Inst *inst);
 void lower_barrier(Emitter *e, const Inst *inst);
 /* For operands already in the scratch buffer. Returns the lanes that met. */
 Val meet_members_in_scratch(Emitter *e, const Inst *inst);

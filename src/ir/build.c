@@ -50,6 +50,13 @@ Inst *ir_leaf(Builder *b, Op op, Type type, uint64_t imm) {
     return inst;
 }
 
+void ir_add_operand(Func *fn, Inst *phi, Inst *value) {
+    Inst **args = ARENA_ARRAY(fn->program->arena, Inst *, phi->arg_count + 1);
+    for (uint32_t i = 0; i < phi->arg_count; i++) args[i] = phi->args[i];
+    phi->args = args;
+    phi->args[phi->arg_count++] = value;
+}
+
 Inst *ir_emit_like(Builder *b, const Inst *model, Inst *const *args) {
     Inst *inst = ir_emit(b, model->op, model->type, model->arg_count, args);
     inst->flags = model->flags;

@@ -15,6 +15,8 @@ Builder ir_after(Func *fn, Inst *inst);
 /* A phi at the top of `block`, with its operands still to be filled in. */
 Inst *ir_phi(Func *fn, Block *block, Type type);
 
+void ir_add_operand(Func *fn, Inst *phi, Inst *value);
+
 /* Takes the instruction from where it is to the cursor. */
 void ir_move(Builder *b, Inst *inst);
 

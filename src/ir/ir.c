@@ -89,3 +89,9 @@ size_t ir_size(const Func *fn) {
     IR_FOR_EACH(inst, fn) size += inst->op != OP_CONST;
     return size;
 }
+
+bool loop_is_innermost(const Func *fn, const Loop *loop) {
+    for (uint32_t index = loop->header->index; index <= loop->latch->index; index++)
+        if (fn->blocks.items[index]->loop != loop) return false;
+    return true;
+}

@@ -42,6 +42,7 @@ typedef enum {
     IR_CONTRACTS = 1 << 11, /* a multiply or add with no rounding given, which may become part of an fma */
     IR_GUARDED = 1 << 12,   /* a routine that is called, rarely, for the lanes in which its first operand is true */
     IR_ANY_NAN = 1 << 13,   /* which NaN this gives does not matter to its users */
+    IR_ONE_WARP = 1 << 14,  /* a barrier that only orders the first warp's lanes among themselves */
 } InstFlags;
 
 typedef struct {
@@ -154,6 +155,10 @@ struct Program {
     IR_FOR_EACH_BLOCK(inst##_block, fn)                                                                                \
         IR_FOR_EACH_INST(inst, inst##_block)
 
+#define IR_FOR_EACH_IN_LOOP(inst, fn, loop)                                                                            \
+    for (uint32_t inst##_index = (loop)->header->index; inst##_index <= (loop)->latch->index; inst##_index++)          \
+        IR_FOR_EACH_INST(inst, (fn)->blocks.items[inst##_index])
+
 #define IR_FOR_EACH_PHI(phi, block) for (Inst *phi = (block)->first; phi && phi->op == OP_PHI; phi = phi->next)
 
 Program *ir_program(Arena *arena);
@@ -199,6 +204,8 @@ static inline bool ir_meets_other_lanes(const Inst *inst) {
 static inline bool loop_contains(const Loop *loop, const Block *block) {
     return block->index >= loop->header->index && block->index <= loop->latch->index;
 }
+
+bool loop_is_innermost(const Func *fn, const Loop *loop);
 
 static inline bool block_dominates(const Block *a, const Block *b) {
     return b->tree_first - a->tree_first < a->tree_size;

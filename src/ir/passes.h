@@ -28,6 +28,10 @@ void ir_flatten_branches(Func *fn);
 
 /* Replaces the block's dimensions with constants. */
 void ir_fix_block_shape(Func *fn, Dim3 block);
+/* Unrolls short loops around barriers, which that may have given a known length. */
+void ir_unroll_barrier_loops(Func *fn);
+/* Sets IR_ONE_WARP. For a kernel with one-dimensional blocks and no calls. */
+void ir_mark_lone_barriers(Func *fn);
 /* Exchanges x and y in all indices and dimensions. */
 void ir_swap_axes(Func *fn);
 /* Whether the kernel gives the same results if blocks that are neighbours in x are run as one wide block. */

@@ -91,7 +91,7 @@ static Block *only_exiting_block(const Func *fn, const Loop *loop) {
     Block *exiting = NULL;
     for (uint32_t index = loop->header->index; index <= loop->latch->index; index++) {
         Block *block = fn->blocks.items[index];
-        if (block->loop != loop) return NULL;
+
         IR_FOR_EACH_INST(inst, block)
             if (ir_meets_other_lanes(inst)) return NULL;
         for (unsigned i = 0; i < block->successor_count; i++) {
@@ -104,14 +104,12 @@ static Block *only_exiting_block(const Func *fn, const Loop *loop) {
 }
 
 static void use_copies(Regrouper *r, const Loop *loop) {
-    for (uint32_t index = loop->header->index; index <= loop->latch->index; index++)
-        IR_FOR_EACH_INST(user, r->fn->blocks.items[index])
-            for (uint32_t i = 0; i < user->arg_count; i++) {
-                Inst *copy = loop_contains(loop, user->args[i]->block)
-                                 ? NULL
-                                 : copy_in_step(r, loop, user->args[i], SEARCH_DEPTH);
-                if (copy) user->args[i] = copy;
-            }
+    IR_FOR_EACH_IN_LOOP(user, r->fn, loop)
+    for (uint32_t i = 0; i < user->arg_count; i++) {
+        Inst *copy =
+            loop_contains(loop, user->args[i]->block) ? NULL : copy_in_step(r, loop, user->args[i], SEARCH_DEPTH);
+        if (copy) user->args[i] = copy;
+    }
 }
 
 /* The loop's results now come through a block that some lanes reach without it. */
@@ -151,7 +149,8 @@ void ir_regroup_loops(Func *fn, const Shapes *shapes) {
     Block **exiting = IR_BLOCK_TABLE(fn, Block *);
     size_t count = fn->blocks.count;
     IR_FOR_EACH_BLOCK(block, fn)
-        if (block->loop && block == block->loop->header) exiting[block->index] = only_exiting_block(fn, block->loop);
+        if (block->loop && block == block->loop->header && loop_is_innermost(fn, block->loop))
+            exiting[block->index] = only_exiting_block(fn, block->loop);
     /* Backwards, so that each search meets only instructions that have shapes. */
     bool changed = false;
     while (count-- > 0)

@@ -1,0 +1,129 @@
+/* Unrolls the loops around a barrier whose trips are known once the block's shape is, such as a reduction's tree. Every
+ * warp works out such a loop's strides and masks for itself on each trip; unrolled, they are constants. */
+#include "ir/build.h"
+#include "ir/cfg.h"
+#include "ir/fold.h"
+#include "ir/passes.h"
+
+enum { MOST_TRIPS = 11, MOST_INSTRUCTIONS = 400, MOST_COUNTERS = 4, SEARCH_DEPTH = 6 };
+
+/* The header's phis that are constant on a trip. */
+typedef struct {
+    const Inst *phis[MOST_COUNTERS];
+    uint64_t values[MOST_COUNTERS];
+    unsigned count;
+} Counters;
+
+static bool evaluate(const Inst *inst, const Counters *counters, unsigned depth, uint64_t *value) {
+    *value = inst->imm;
+    for (unsigned i = 0; i < counters->count; i++)
+        if (counters->phis[i] == inst) return *value = counters->values[i], true;
+    uint64_t x, y;
+    return inst->op == OP_CONST ||
+           (depth > 0 && inst->arg_count > 0 && evaluate(inst->args[0], counters, depth - 1, &x) &&
+            evaluate(inst->args[inst->arg_count > 1], counters, depth - 1, &y) && fold_integer(inst, x, y, value));
+}
+
+static Counters counters_from(const Loop *loop, size_t edge, const Counters *before) {
+    Counters counters = {0};
+    IR_FOR_EACH_PHI(phi, loop->header)
+        if (counters.count < MOST_COUNTERS &&
+            evaluate(phi->args[edge], before, SEARCH_DEPTH, &counters.values[counters.count]))
+            counters.phis[counters.count++] = phi;
+    return counters;
+}
+
+static bool leaves(const Loop *loop, const Counters *counters) {
+    for (const Block *block = loop->latch; block != loop->header->dominator; block = block->dominator) {
+        uint64_t condition;
+        if (block->last->op == OP_BRANCH && evaluate(block->last->args[0], counters, SEARCH_DEPTH, &condition) &&
+            !loop_contains(loop, block->successors[!condition]))
+            return true;
+    }
+    return false;
+}
+
+/* 0 if the loop is not worth unrolling. */
+static unsigned trips_to_unroll(const Func *fn, const Loop *loop) {
+    size_t size = 0, back_edge = predecessor_index(loop->header, loop->latch);
+    bool has_barrier = false;
+    IR_FOR_EACH_IN_LOOP(inst, fn, loop) {
+        size++;
+        has_barrier |= inst->op == OP_BARRIER;
+    }
+    Counters counters = counters_from(loop, 1 - back_edge, &(Counters){0});
+    for (unsigned trips = 1; has_barrier && trips <= MOST_TRIPS && trips * size <= MOST_INSTRUCTIONS; trips++) {
+        if (leaves(loop, &counters)) return trips;
+        counters = counters_from(loop, back_edge, &counters);
+    }
+    return 0;
+}
+
+typedef struct {
+    Func *fn;
+    const Loop *loop;
+    Inst **values;
+    Block **blocks;
+} Copy;
+
+static Inst *copied(const Copy *copy, Inst *value) {
+    return loop_contains(copy->loop, value->block) ? copy->values[value->id] : value;
+}
+
+static void copy_instructions(Copy *copy, const Block *block, size_t entry_edge) {
+    Builder b = {copy->fn, copy->blocks[block->index], NULL, NULL};
+    IR_FOR_EACH_INST(inst, block) {
+        if (inst->op == OP_PHI && block == copy->loop->header) {
+            copy->values[inst->id] = inst->args[entry_edge];
+            continue;
+        }
+        Inst *twin = copy->values[inst->id] = ir_emit_like(&b, inst, inst->args);
+        for (uint32_t i = 0; i < twin->arg_count; i++) twin->args[i] = copied(copy, twin->args[i]);
+    }
+}
+
+static void copy_edges(const Copy *copy, const Block *block) {
+    Arena *arena = copy->fn->program->arena;
+    Block *twin = copy->blocks[block->index];
+    if (block != copy->loop->header)
+        VEC_FOR_EACH(from, block->predecessors) VEC_PUSH(arena, twin->predecessors, copy->blocks[(*from)->index]);
+    for (unsigned i = 0; i < block->successor_count; i++) {
+        Block *target = block->successors[i];
+        bool stays = loop_contains(copy->loop, target);
+        twin->successors[twin->successor_count++] =
+            stays && target != copy->loop->header ? copy->blocks[target->index] : target;
+        if (stays) continue;
+        IR_FOR_EACH_PHI(phi, target)
+            ir_add_operand(copy->fn, phi, copied(copy, phi->args[predecessor_index(target, block)]));
+        VEC_PUSH(arena, target->predecessors, twin);
+    }
+}
+
+/* Puts a copy of the first trip before the loop, which has no loop inside it. */
+static void peel(Copy *copy) {
+    Func *fn = copy->fn;
+    Block *header = copy->loop->header, *latch = copy->loop->latch;
+    size_t back_edge = predecessor_index(header, latch), entry_edge = 1 - back_edge;
+    for (uint32_t index = header->index; index <= latch->index; index++) {
+        copy->blocks[index] = ir_block(fn);
+        copy_instructions(copy, fn->blocks.items[index], entry_edge);
+    }
+    for (uint32_t index = header->index; index <= latch->index; index++) copy_edges(copy, fn->blocks.items[index]);
+    Block *before = header->predecessors.items[entry_edge];
+    before->successors[0] = copy->blocks[header->index];
+    VEC_PUSH(fn->program->arena, before->successors[0]->predecessors, before);
+    header->predecessors.items[entry_edge] = copy->blocks[latch->index];
+    IR_FOR_EACH_PHI(phi, header) phi->args[entry_edge] = copied(copy, phi->args[back_edge]);
+}
+
+void ir_unroll_barrier_loops(Func *fn) {
+    ir_close_loops(fn);
+    Copy copy = {fn, NULL, IR_INST_TABLE(fn, Inst *), IR_BLOCK_TABLE(fn, Block *)};
+    for (size_t index = 0, count = fn->blocks.count; index < count; index++) {
+        copy.loop = fn->blocks.items[index]->loop;
+        if (!copy.loop || copy.loop->header->index != index || !loop_is_innermost(fn, copy.loop)) continue;
+        for (unsigned trips = trips_to_unroll(fn, copy.loop); trips > 0; trips--) peel(&copy);
+    }
+    ir_structure(fn);
+    ir_clean_up(fn);
+}
