@@ -95,6 +95,25 @@ static void help_with_overrun(Finding *finding, const Evidence *evidence, const 
     }
 }
 
+static bool diagnose_rights(Finding *finding, const Evidence *evidence, const Allocation *allocation) {
+    if (allocation->denied_devices && (allocation->pool || allocation->kind == MEMORY_MAPPED)) {
+        finding->title =
+            finding_format(finding, "%s memory to which its device has not been given access", evidence->subject);
+        finding->help =
+            allocation->pool ? "give it access with cudaMemPoolSetAccess" : "give it access with cuMemSetAccess";
+        return true;
+    }
+    if (allocation->pool || allocation->kind > MEMORY_VARIABLE ||
+        !(evidence->grid->barred_devices >> allocation->device & 1))
+        return false;
+    finding->title = finding_format(finding, "%s memory of device %d, to which its own device has no access",
+                                    evidence->subject, allocation->device);
+    finding->help =
+        finding_format(finding, "call `cudaSetDevice(%d)` before the launch, or `cudaDeviceEnablePeerAccess(%d, 0)`",
+                       allocation->device, allocation->device);
+    return true;
+}
+
 static void diagnose_near(Finding *finding, const Evidence *evidence, const Allocation *allocation) {
     const Sample *sample = evidence->sample;
     const char *place = describe_address(finding, allocation, sample->address, sample->size);
@@ -104,14 +123,10 @@ static void diagnose_near(Finding *finding, const Evidence *evidence, const Allo
         finding->kind = KIND_USE_AFTER_FREE;
         finding->title = finding_format(finding, "%s memory that has been freed", evidence->subject);
         finding->help = "keep the memory, and whatever owns it, alive until the last kernel that uses it has finished";
-    } else if (holds(allocation, sample->address) && !memory_host_can_use(allocation->kind) &&
-               evidence->grid->barred_devices >> allocation->device & 1) {
-        finding->title = finding_format(finding, "%s memory of device %d, to which its own device has no access",
-                                        evidence->subject, allocation->device);
-        finding->help = finding_format(
-            finding, "call `cudaSetDevice(%d)` before the launch, or `cudaDeviceEnablePeerAccess(%d, 0)`",
-            allocation->device, allocation->device);
-    } else if (holds(allocation, sample->address) && holds(allocation, sample->address + sample->size - 1)) {
+        return;
+    }
+    if (holds(allocation, sample->address) && diagnose_rights(finding, evidence, allocation)) return;
+    if (holds(allocation, sample->address) && holds(allocation, sample->address + sample->size - 1)) {
         finding->title = finding_format(finding, "%s memory that kernels may not use in that way", evidence->subject);
         finding->help = allocation->kind == MEMORY_ARRAY
                             ? "reach a CUDA array through a texture or surface object"

@@ -54,6 +54,13 @@ int main(int argc, char **argv) {
         overrun<<<1, 64>>>(values);
         cudaDeviceSynchronize();
     }
+    if (strcmp(argv[1], "pool") == 0 || strcmp(argv[1], "peer") == 0) {
+        strcmp(argv[1], "pool") == 0 ? cudaMallocAsync(&values, 64, nullptr) : cudaMalloc(&values, 64);
+        cudaDeviceSynchronize();
+        cudaSetDevice(1);
+        overrun<<<1, 1>>>(values);
+        cudaDeviceSynchronize();
+    }
     if (strcmp(argv[1], "refused") == 0) {
         int host[40];
         cudaMalloc(&values, sizeof host);
