@@ -20,13 +20,12 @@ void move_each_lane(Emitter *e, Transfer *transfer) {
 }
 
 static LaneAddresses already_checked(const Emitter *e, const Checked *checked) {
-    return (LaneAddresses){ll_i64(e->l, 0), real_addresses(e, checked->pointer, checked->index, checked->shift),
-                           INDEX_CHECKED, 1};
+    return (LaneAddresses){ll_i64(e->l, 0), real_addresses(e, checked_places(checked)), INDEX_CHECKED, 1};
 }
 
 static void move_scattered(Emitter *e, Transfer *transfer, const Checked *checked) {
     if (can_move_indexed(e, transfer->inst))
-        move_indexed(e, transfer, checked->pointer, checked->index, checked->shift);
+        move_indexed(e, transfer, checked_places(checked));
     else
         move_by_runtime(e, transfer, lanes_site(e, transfer->inst), already_checked(e, checked), false);
 }
@@ -51,7 +50,7 @@ static void gather_the_rest(Emitter *e, Transfer *transfer, const Checked *check
     Transfer rest = {.inst = transfer->inst};
     Val all_lanes = e->mask;
     e->mask = lanes;
-    load_sparse(e, &rest, checked->pointer, checked->index, checked->shift);
+    load_sparse(e, &rest, checked_places(checked));
     e->mask = all_lanes;
     for (unsigned k = 0; k < transfer->inst->access.count; k++)
         transfer->elements[k] = blend_lanes(e, lanes, rest.elements[k], transfer->elements[k]);
@@ -62,7 +61,7 @@ static void scatter_or_ask(Emitter *e, Transfer *transfer, const Scattered *acce
                            Val far_lanes) {
     Transfer missed = *transfer;
     If branch = !access->slot ? (If){0} : ll_if(e->l, lanes_are_valid(e, checked), ODDS_NEARLY_ALWAYS);
-    if (access->guess.walks) prefetch_next_rows(e, checked->pointer, checked->index, checked->shift);
+    if (access->guess.walks) prefetch_next_rows(e, checked_places(checked));
     if (far_lanes)
         gather_the_rest(e, transfer, checked, far_lanes);
     else

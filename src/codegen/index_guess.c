@@ -60,6 +60,7 @@ static bool scatters(const Emitter *e, const Inst *inst) {
 }
 
 static bool bends(const Inst *inst) {
+    if (inst->op == OP_PHI) return inst->block->predecessors.count == 1;
     return inst->op == OP_AND || inst->op == OP_XOR || inst->op == OP_SHR_U || inst->op == OP_SHR_S ||
            inst->op == OP_DIV_S || inst->op == OP_DIV_U || inst->flags & IR_FLOAT;
 }

@@ -16,10 +16,10 @@ bool can_move_indexed(const Emitter *e, const Inst *inst) {
            (is_power_of_two(size) && (size >= CHUNK || (e->kernel->target->avx512 && size >= 4)));
 }
 
-Val real_addresses(const Emitter *e, Val pointer, Val index, unsigned shift) {
+Val real_addresses(const Emitter *e, Indexed places) {
     const Llvm *l = e->l;
-    Val offsets = ll_op_imm(l, LLVMShl, ll_resize(l, index, 64, true), shift);
-    return ll_op(l, LLVMAdd, offsets, ll_splat(l, ll_cast(l, LLVMPtrToInt, pointer, ll_int(l, 64, 0)), e->lanes));
+    Val offsets = ll_op_imm(l, LLVMShl, ll_resize(l, places.index, 64, true), places.shift);
+    return ll_op(l, LLVMAdd, offsets, ll_splat(l, ll_as_number(l, places.pointer), e->lanes));
 }
 
 /* Through memory: LLVM would take the lanes out of the vector one by one, which is slower. */
@@ -29,28 +29,47 @@ static Val reload_lane(Emitter *e, LLVMTypeRef type, size_t offset) {
     return lane;
 }
 
-/* Each lane's pointer; those of inactive lanes lead to the scratch buffer. */
+/* Where each lane goes. Unless they are constant, the indices or whole addresses are in the scratch buffer. */
 typedef struct {
-    Val pointer, constant_offsets; /* or else they are in the scratch buffer */
+    Indexed places;
+    enum { PLACES_CONSTANT, PLACES_INDICES, PLACES_ADDRESSES } form;
 } LanePointers;
 
 enum { POINTERS_AT = 0, OPERANDS_AT = sizeof(WideLanes), NOWHERE_AT = 2 * sizeof(WideLanes) };
 
-static LanePointers lane_pointers(Emitter *e, Val pointer, Val index, unsigned shift) {
+/* Idle lanes read some valid place. They write to shared memory's slack, or to the scratch buffer. */
+static LanePointers lane_pointers(Emitter *e, const Inst *inst, Indexed places) {
     const Llvm *l = e->l;
-    if (warp_is_whole(e) && LLVMIsAConstantDataVector(index) && shift == 0) return (LanePointers){pointer, index};
-    Val nowhere = ll_cast(l, LLVMPtrToInt, scratch_at(e, NOWHERE_AT, sizeof(WideLanes)), ll_int(l, 64, 0));
-    ll_store(l, e->scratch.start,
-             blend_lanes(e, e->mask, real_addresses(e, pointer, index, shift), ll_splat(l, nowhere, e->lanes)));
-    return (LanePointers){0};
+    if (warp_is_whole(e) && LLVMIsAConstantDataVector(places.index)) return (LanePointers){places, PLACES_CONSTANT};
+    if (inst->op != OP_LOAD && inst->access.space != SPACE_SHARED) {
+        Val nowhere = ll_splat(l, ll_as_number(l, scratch_at(e, NOWHERE_AT, sizeof(WideLanes))), e->lanes);
+        ll_store(l, e->scratch.start, blend_lanes(e, e->mask, real_addresses(e, places), nowhere));
+        return (LanePointers){places, PLACES_ADDRESSES};
+    }
+    Val idle = places.valid_index;
+    if (inst->op != OP_LOAD) {
+        Val slack = ll_as_number(l, ll_at(l, BLOCK_POINTER(e, shared), -(int64_t)sizeof(WideLanes)));
+        places.pointer =
+            ll_at_dynamic(l, places.pointer, ll_op_imm(l, LLVMShl, ll_resize(l, idle, 64, true), places.shift));
+        places.index = ll_op(l, LLVMSub, places.index, ll_splat(l, idle, e->lanes));
+        idle = ll_resize(
+            l, ll_op_imm(l, LLVMAShr, ll_op(l, LLVMSub, slack, ll_as_number(l, places.pointer)), places.shift), 32,
+            false);
+    }
+    ll_store(l, scratch_at(e, POINTERS_AT, sizeof(WideLanes)),
+             blend_lanes(e, e->mask, places.index, ll_splat(l, idle, e->lanes)));
+    return (LanePointers){places, PLACES_INDICES};
 }
 
 static Val lane_pointer(Emitter *e, LanePointers pointers, unsigned lane, int64_t offset) {
     const Llvm *l = e->l;
-    Val pointer = pointers.pointer
-                      ? ll_at_dynamic(l, pointers.pointer, ll_extract(l, pointers.constant_offsets, ll_i32(l, lane)))
-                      : reload_lane(e, ll_pointer(l), POINTERS_AT + lane * sizeof(uint64_t));
-    return ll_at(l, pointer, offset);
+    if (pointers.form == PLACES_ADDRESSES)
+        return ll_at(l, reload_lane(e, ll_pointer(l), POINTERS_AT + lane * sizeof(uint64_t)), offset);
+    Val index = pointers.form == PLACES_CONSTANT
+                    ? ll_extract(l, pointers.places.index, ll_i32(l, lane))
+                    : reload_lane(e, ll_int(l, 32, 0), POINTERS_AT + lane * sizeof(uint32_t));
+    Val distance = ll_op_imm(l, LLVMShl, ll_resize(l, index, 64, true), pointers.places.shift);
+    return ll_at(l, ll_at_dynamic(l, pointers.places.pointer, distance), offset);
 }
 
 /* A block's shared memory has one host thread, so counting into it is plain arithmetic. */
@@ -107,10 +126,10 @@ static void move_chunks(Emitter *e, const Inst *inst, Val *elements, LanePointer
     transpose(l, elements, count);
 }
 
-static Val lane_addresses(const Llvm *l, Val pointer, Val index, unsigned shift) {
+static Val lane_addresses(const Llvm *l, Indexed places) {
     /* Frozen, so that LLVM cannot trade the 32-bit indices for 64-bit ones and twice the gathers. */
-    Val wide_index = ll_resize(l, LLVMBuildFreeze(l->builder, index, ""), 64, true);
-    return LLVMBuildGEP2(l->builder, ll_int(l, 8U << shift, 0), pointer, &wide_index, 1, "");
+    Val wide_index = ll_resize(l, LLVMBuildFreeze(l->builder, places.index, ""), 64, true);
+    return LLVMBuildGEP2(l->builder, ll_int(l, 8U << places.shift, 0), places.pointer, &wide_index, 1, "");
 }
 
 static Val gather(const Emitter *e, Val addresses, Val mask, unsigned bits) {
@@ -121,17 +140,17 @@ static Val gather(const Emitter *e, Val addresses, Val mask, unsigned bits) {
 }
 
 /* All of a lane's elements travel as one word or double word. */
-static void move_words(Emitter *e, Transfer *transfer, Val pointer, Val index, unsigned shift) {
+static void move_words(Emitter *e, Transfer *transfer, Indexed places) {
     const Llvm *l = e->l;
     Access access = transfer->inst->access;
     unsigned bits = type_bits(access.element), word_bits = access_size(access) > 4 ? 64 : 32;
     if (transfer->inst->op == OP_LOAD) {
-        Val words = gather(e, lane_addresses(l, pointer, index, shift), e->mask, word_bits);
+        Val words = gather(e, lane_addresses(l, places), e->mask, word_bits);
         for (unsigned k = 0; k < access.count; k++)
             transfer->elements[k] = ll_resize(l, ll_op_imm(l, LLVMLShr, words, (uint64_t)k * bits), bits, false);
         return;
     }
-    Val words = LLVMConstNull(ll_int(l, word_bits, e->lanes)), addresses = lane_addresses(l, pointer, index, shift);
+    Val words = LLVMConstNull(ll_int(l, word_bits, e->lanes)), addresses = lane_addresses(l, places);
     for (unsigned k = 0; k < access.count; k++)
         words = ll_op(l, LLVMOr, words,
                       ll_op_imm(l, LLVMShl, ll_resize(l, transfer->elements[k], word_bits, false), (uint64_t)k * bits));
@@ -139,22 +158,22 @@ static void move_words(Emitter *e, Transfer *transfer, Val pointer, Val index, u
                  (Val[]){words, addresses, ll_i32(l, 1), mask_to_lanes(e, e->mask, word_bits)}, 4);
 }
 
-void move_indexed(Emitter *e, Transfer *transfer, Val pointer, Val index, unsigned shift) {
+void move_indexed(Emitter *e, Transfer *transfer, Indexed places) {
     Access access = transfer->inst->access;
     if (transfer->inst->op == OP_ATOMIC) {
-        add_to_each(e, transfer, lane_pointers(e, pointer, index, shift));
+        add_to_each(e, transfer, lane_pointers(e, transfer->inst, places));
         return;
     }
     if (!moves_in_chunks(access)) {
-        move_words(e, transfer, pointer, index, shift);
+        move_words(e, transfer, places);
         return;
     }
-    LanePointers pointers = lane_pointers(e, pointer, index, shift);
+    LanePointers pointers = lane_pointers(e, transfer->inst, places);
     for (unsigned offset = 0; offset < access_size(access); offset += CHUNK)
         move_chunks(e, transfer->inst, transfer->elements + offset / type_size(access.element), pointers, offset);
 }
 
-void load_sparse(Emitter *e, Transfer *transfer, Val pointer, Val index, unsigned shift) {
+void load_sparse(Emitter *e, Transfer *transfer, Indexed places) {
     const Llvm *l = e->l;
     unsigned all_lanes = e->lanes, count = transfer->inst->access.count;
     Val all_active = e->mask, parts[MAX_ELEMENTS][MAX_LANES];
@@ -162,7 +181,9 @@ void load_sparse(Emitter *e, Transfer *transfer, Val pointer, Val index, unsigne
     for (unsigned first = 0; first < all_lanes; first += e->lanes) {
         e->mask = mask_slice(e, all_active, first, e->lanes);
         If branch = ll_if(l, ll_cmp_imm(l, LLVMIntNE, e->mask, 0), ODDS_EVEN);
-        move_indexed(e, transfer, pointer, ll_slice(l, index, first, e->lanes), shift);
+        Indexed part = places;
+        part.index = ll_slice(l, places.index, first, e->lanes);
+        move_indexed(e, transfer, part);
         ll_else(l, &branch);
         ll_end_if(l, &branch);
         for (unsigned k = 0; k < count; k++)

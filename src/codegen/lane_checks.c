@@ -82,7 +82,7 @@ Val slot_holds(Emitter *e, Val slot, Val address, uint64_t reach, unsigned align
 }
 
 Val slot_translate(Emitter *e, Val slot, Val address) {
-    return ll_cast(e->l, LLVMIntToPtr, ll_op(e->l, LLVMAdd, address, SLOT_WORD(e, slot, delta)), ll_pointer(e->l));
+    return ll_as_pointer(e->l, ll_op(e->l, LLVMAdd, address, SLOT_WORD(e, slot, delta)));
 }
 
 /* Turns the slot's range of bytes into a range of indices. */

@@ -20,6 +20,10 @@ typedef struct {
     Val sound, fits, lowest, highest;
 } Checked;
 
+static inline Indexed checked_places(const Checked *checked) {
+    return (Indexed){checked->pointer, checked->index, checked->shift, checked->lowest};
+}
+
 Checked check_lanes(Emitter *e, const Address *address, Val slot, unsigned alignment);
 /* Whether all active lanes are. */
 Val lanes_are_valid(const Emitter *e, const Checked *checked);

@@ -47,6 +47,10 @@ static inline Val ll_select(const Llvm *l, Val c, Val x, Val y) { return LLVMBui
 static inline Val ll_cast(const Llvm *l, LLVMOpcode op, Val x, LLVMTypeRef type) {
     return LLVMBuildCast(l->builder, op, x, type, "");
 }
+static inline Val ll_as_number(const Llvm *l, Val pointer) {
+    return ll_cast(l, LLVMPtrToInt, pointer, ll_int(l, 64, 0));
+}
+static inline Val ll_as_pointer(const Llvm *l, Val number) { return ll_cast(l, LLVMIntToPtr, number, ll_pointer(l)); }
 Val ll_resize(const Llvm *l, Val x, unsigned bits, bool is_signed);
 Val ll_as_float(const Llvm *l, Val x);
 Val ll_as_int(const Llvm *l, Val x);

@@ -34,19 +34,23 @@ void move_runs(Emitter *e, Transfer *transfer, const Runs *runs);
 
 void prefetch_runs(Emitter *e, const Runs *runs, AccessKind kind);
 
+/* Lane l's address is pointer + (index[l] << shift); `index` has 32 bits and `shift` is at most 3. */
+typedef struct {
+    Val pointer, index;
+    unsigned shift;
+    Val valid_index; /* a scalar: any that is */
+} Indexed;
+
 /* For lanes that each walk along a short row: fetches the rows of the next warp. */
-void prefetch_next_rows(Emitter *e, Val pointer, Val index, unsigned shift);
+void prefetch_next_rows(Emitter *e, Indexed places);
 
+/* indexed.c. A load may read on to the end of a word, or of a power of two of them. */
 bool can_move_indexed(const Emitter *e, const Inst *inst);
-/* Lane l's address is pointer + (index[l] << shift); `index` has 32 bits and `shift` is at most 3. Elements of under a
- * word are read as words. */
-void move_indexed(Emitter *e, Transfer *transfer, Val pointer, Val index, unsigned shift);
-
+void move_indexed(Emitter *e, Transfer *transfer, Indexed places);
 /* The same for a load with few active lanes. A gather takes nearly as long with none, so idle registers are skipped. */
-void load_sparse(Emitter *e, Transfer *transfer, Val pointer, Val index, unsigned shift);
-
-/* Each lane's address, in the same terms, as a 64-bit number. */
-Val real_addresses(const Emitter *e, Val pointer, Val index, unsigned shift);
+void load_sparse(Emitter *e, Transfer *transfer, Indexed places);
+/* As 64-bit numbers. */
+Val real_addresses(const Emitter *e, Indexed places);
 
 /* Lane l's address is base + scale * index[l]. */
 typedef struct {

@@ -12,7 +12,7 @@ static Val distance_ahead(Emitter *e, const Runs *runs) {
         int64_t block = MAX(e->kernel->block.x * runs->stride, LEAST_BLOCK_DISTANCE);
         return ll_i64(l, table->schedule == SCHEDULE_ROWS ? ROW_DISTANCE : (uint64_t)block);
     }
-    Val here = ll_cast(l, LLVMPtrToInt, runs->pointers[0], ll_int(l, 64, 0)), last = ll_variable(l, ll_i64(l, 0));
+    Val here = ll_as_number(l, runs->pointers[0]), last = ll_variable(l, ll_i64(l, 0));
     Val before = ll_get(l, last);
     Val step =
         ll_select(l, ll_cmp_imm(l, LLVMIntEQ, before, 0), ll_i64(l, FIRST_STEP), ll_op(l, LLVMSub, here, before));
@@ -35,14 +35,14 @@ void prefetch_runs(Emitter *e, const Runs *runs, AccessKind kind) {
     }
 }
 
-void prefetch_next_rows(Emitter *e, Val pointer, Val index, unsigned shift) {
+void prefetch_next_rows(Emitter *e, Indexed places) {
     enum { LONGEST_STRETCH = 24 << 10 };
     const Llvm *l = e->l;
     Val ends[] = {ll_trailing_zeros(l, e->mask), ll_op_imm(l, LLVMXor, ll_leading_zeros(l, e->mask), e->lanes - 1)};
     for (int i = 0; i < 2; i++)
-        ends[i] = ll_op_imm(l, LLVMShl, ll_resize(l, ll_extract(l, index, ends[i]), 64, true), shift);
+        ends[i] = ll_op_imm(l, LLVMShl, ll_resize(l, ll_extract(l, places.index, ends[i]), 64, true), places.shift);
     Val stretch = ll_op(l, LLVMSub, ends[1], ends[0]),
-        last = ll_op(l, LLVMAdd, ll_cast(l, LLVMPtrToInt, pointer, LLVMTypeOf(stretch)), ends[1]);
+        last = ll_op(l, LLVMAdd, ll_as_number(l, places.pointer), ends[1]);
     Val end = ll_select(l, ll_cmp_imm(l, LLVMIntULE, stretch, LONGEST_STRETCH), ll_op(l, LLVMAdd, last, stretch),
                         ll_i64(l, 0));
 
@@ -54,7 +54,7 @@ void prefetch_next_rows(Emitter *e, Val pointer, Val index, unsigned shift) {
     ll_enter(l, test);
     ll_branch(l, ll_cmp(l, LLVMIntULT, ll_get(l, fetched), end), ODDS_EVEN, body, done);
     ll_enter(l, body);
-    prefetch(l, ll_cast(l, LLVMIntToPtr, ll_get(l, fetched), ll_pointer(l)), ACCESS_READ);
+    prefetch(l, ll_as_pointer(l, ll_get(l, fetched)), ACCESS_READ);
     ll_set(l, fetched, ll_op_imm(l, LLVMAdd, ll_get(l, fetched), LINE));
     ll_jump(l, test);
     ll_enter(l, done);

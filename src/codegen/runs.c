@@ -174,7 +174,7 @@ static Test test_slot(Emitter *e, const Site *site, Val slot, Val base) {
     Val distance = ll_op(l, LLVMSub, base, SLOT_WORD(e, slot, start));
     Val count = LL_MATH(l, "llvm.fshr", distance, distance, ll_i64(l, (uint64_t)__builtin_ctz(site->alignment)));
     return (Test){ll_cmp(l, LLVMIntULT, count, SLOT_WORD(e, slot, limit)),
-                  ll_cast(l, LLVMIntToPtr, ll_op(l, LLVMAdd, base, SLOT_WORD(e, slot, delta)), ll_pointer(l))};
+                  ll_as_pointer(l, ll_op(l, LLVMAdd, base, SLOT_WORD(e, slot, delta)))};
 }
 
 static Val bytes_of(const Llvm *l, Val lanes, int32_t stride) {
@@ -214,7 +214,7 @@ static Val ask_unless_passed(Emitter *e, const RunGroup *group, uint32_t site, u
     if (group->site.reads_all_lanes) ll_store(l, WARP_FIELD(e, copy), room_for_copy(e, group, piece));
     Val checked =
         call_cold(e, site, base, ll_op_imm(l, LLVMAnd, e->mask, group->per_piece ? piece_mask(e, piece) : UINT64_MAX));
-    checked = ll_cast(l, LLVMIntToPtr, checked, ll_pointer(l));
+    checked = ll_as_pointer(l, checked);
     ll_end_if(l, &branch);
     return ll_phi(l, &branch, test.real, checked);
 }
@@ -298,10 +298,14 @@ static void move_strided(Emitter *e, const Inst *inst, RunGroup *group, Runs *ru
         group->prefetched = true;
         group->prefetched_offset = offset;
     }
-    if (stride_is_dense(inst->access, shape.stride))
+    if (stride_is_dense(inst->access, shape.stride)) {
         move_runs(e, &transfer, runs);
-    else
-        move_indexed(e, &transfer, runs->pointers[0], lane_offsets(e, shape, 32), 0);
+    } else {
+        Val offsets = lane_offsets(e, shape, 32);
+        move_indexed(
+            e, &transfer,
+            (Indexed){runs->pointers[0], offsets, 0, ll_extract(e->l, offsets, ll_trailing_zeros(e->l, e->mask))});
+    }
     transfer_end(e, &transfer);
 }
 

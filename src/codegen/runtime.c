@@ -17,7 +17,7 @@ Val site_new_slot(Emitter *e, Site *site) {
 
 static Val as_word(const Emitter *e, Val x) {
     bool is_pointer = LLVMGetTypeKind(LLVMTypeOf(x)) == LLVMPointerTypeKind;
-    return is_pointer ? ll_cast(e->l, LLVMPtrToInt, x, ll_int(e->l, 64, 0)) : ll_resize(e->l, x, 64, false);
+    return is_pointer ? ll_as_number(e->l, x) : ll_resize(e->l, x, 64, false);
 }
 
 #define COLD_CALL(thunk) "pushq $1\npushq $2\npushq $3\npushq $4\ncall " thunk "@PLT\npopq $0"
