@@ -91,6 +91,7 @@ static cudaError_t run_launch(const Work *work, const Execution *execution) {
                  .param_size = launch->function->kernel->ptx->param_size,
                  .symbols = binding->symbols,
                  .multiprocessors = DEVICE_LIMIT(MULTIPROCESSOR_COUNT),
+                 .device_number = context->device,
                  .barred_devices = context_barred_devices(context),
                  .runs_alone = kernel_runs_alone,
                  .device = &state};

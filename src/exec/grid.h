@@ -28,6 +28,7 @@ struct Grid {
     const uint64_t *symbols;
     uint64_t grid_sync_workspace; /* a device address in a cooperative launch, for %envreg1 and %envreg2 */
     uint32_t multiprocessors;
+    int device_number;
     uint32_t barred_devices; /* one bit for each device whose memory the kernel may not use */
     /* Whether nothing but this launch can write to memory any more, so that polling is in vain. May be NULL. */
     bool (*runs_alone)(void);

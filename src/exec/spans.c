@@ -13,7 +13,7 @@ static Span window_span(const Warp *warp, Space space) {
 }
 
 static bool is_barred(const Grid *grid, uint64_t address) {
-    return grid->barred_devices && memory_is_on(address, grid->barred_devices);
+    return memory_is_barred(address, grid->device_number, grid->barred_devices);
 }
 
 static bool global_span(Resident *resident, uint64_t address, AccessKind kind, const Site *deferring, Span *span) {

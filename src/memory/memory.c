@@ -154,12 +154,6 @@ bool memory_is_barred(uint64_t address, int device, uint32_t strangers) {
     return needs_peer_access ? strangers >> found.device & 1 : found.denied_devices >> device & 1;
 }
 
-bool memory_is_on(uint64_t address, uint32_t devices) {
-    Allocation found;
-    return memory_find(address, &found) && found.kind <= MEMORY_VARIABLE && !found.pool &&
-           (devices >> found.device & 1);
-}
-
 bool memory_nearest(uint64_t address, Allocation *found) {
     pthread_rwlock_rdlock(&lock);
     const Range *below = ranges_floor(&table, address), *above = ranges_from(&table, address);

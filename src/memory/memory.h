@@ -86,8 +86,6 @@ bool memory_span(uint64_t address, AccessKind access, Span *span);
 
 /* Whether kernels on `device` are denied the address, or it is on one of `strangers` and needs peer access. */
 bool memory_is_barred(uint64_t address, int device, uint32_t strangers);
-/* Whether the address is in memory from cudaMalloc, or in a variable, on one of the devices that have a bit set. */
-bool memory_is_on(uint64_t address, uint32_t devices);
 
 /* What each device has, and how much of it is left. */
 uint64_t memory_capacity(void);
