@@ -4,6 +4,7 @@
  * hold: a bad pointer that is found there was loaded from there. */
 #include "check/fault.h"
 #include "check/host_buffer.h"
+#include "check/indexing.h"
 
 #include <string.h>
 
@@ -72,14 +73,15 @@ static void help_with_overrun(Finding *finding, const Evidence *evidence, const 
     const Grid *grid = evidence->grid;
     const Sample *sample = evidence->sample;
     uint64_t offset = sample->address - allocation->start, size = sample->size;
-    uint64_t thread = (uint64_t)sample->witness.block.x * grid->threads.x + sample->witness.thread.x;
+    uint64_t thread = coordinates_of(grid, &sample->witness).x;
     if (diagnose_stride(finding, grid, allocation, sample)) return;
+    if (sample->address >= allocation->start && diagnose_index(finding, grid, allocation, sample)) return;
     if (sample->address < allocation->start) {
         finding->help = "the index is negative: guard the first elements, and check for overflow in 32-bit arithmetic";
     } else if (allocation->pitch) {
         finding->help = "keep each thread inside the rows";
-        finding->example = "if (x >= width || y >= height) return;";
-    } else if (size > 1 && (allocation->size % size || grid_has_argument(grid, allocation->size))) {
+        finding->example = GUARD_EXAMPLE;
+    } else if (allocation->size % size) {
         finding_note(finding,
                      "the allocation's size, %s, looks like a count of %s-byte elements, where bytes are needed",
                      COUNT(allocation->size), COUNT(size));

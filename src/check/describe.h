@@ -50,4 +50,5 @@ Trace trace_of_witness(Finding *finding, const Witness *witness);
 void note_allocation(Finding *finding, const Allocation *allocation, const char *subject);
 void note_launch(Finding *finding, const LaunchName *launch);
 
+#define GUARD_EXAMPLE "if (x >= width || y >= height) return;"
 #define ROW_POINTER_EXAMPLE "T *row = (T *)((char *)base + y * pitch);\n... row[x] ..."

@@ -98,6 +98,21 @@ static void diagnose_stop(Finding *finding, const LaunchName *launch, const Faul
     finding->label = finding_format(finding, "in %s", describe_thread(finding, launch, fault->block, fault->thread));
 }
 
+/* A surface's own test gives the coordinates as the detail. Its address may well lie in another row. */
+static bool is_outside_surface(const Fault *fault, Allocation *array) {
+    return fault->space == SPACE_GLOBAL && *fault->detail && memory_nearest(fault->address, array) &&
+           array->kind == MEMORY_ARRAY && !array->freed;
+}
+
+static void diagnose_surface_range(Finding *finding, const LaunchName *launch, const Fault *fault,
+                                   const Allocation *array) {
+    const char *what = finding_format(finding, "%s outside a surface", describe_access(fault->access));
+    diagnose_stop(finding, launch, fault, KIND_OUT_OF_BOUNDS, what);
+    note_allocation(finding, array, "the array");
+    finding->help = "keep each thread inside the surface, or pass cudaBoundaryModeZero to have such accesses dropped";
+    finding->example = GUARD_EXAMPLE;
+}
+
 static void diagnose_access(Finding *finding, const Grid *grid, const LaunchName *launch, const Fault *fault,
                             const Sample *sample) {
     /* A wild pointer is often misaligned too, but that is the least of its troubles. */
@@ -105,6 +120,8 @@ static void diagnose_access(Finding *finding, const Grid *grid, const LaunchName
     bool wild = fault->space == SPACE_GLOBAL && !memory_find(fault->address, &allocation);
     if (fault->kind == FAULT_MISALIGNED && !wild)
         diagnose_misaligned(finding, grid, launch, fault, sample);
+    else if (is_outside_surface(fault, &allocation))
+        diagnose_surface_range(finding, launch, fault, &allocation);
     else if (fault->space == SPACE_GLOBAL)
         diagnose_global_address(finding, grid, launch, sample, fault->access);
     else if (fault->space == SPACE_SHARED)

@@ -102,7 +102,7 @@ static FindingId report_padding(const Launch *launch, const Allocation *allocati
         finding_note(finding, "every row is overrun by the same amount; its data ends after %s elements of that size",
                      COUNT(allocation->width / sample->size));
         finding->help = "keep each thread inside the row, and check that the allocation's width was given in bytes";
-        finding->example = "if (x >= width || y >= height) return;";
+        finding->example = GUARD_EXAMPLE;
         if (sample->size > 1 && grid_has_argument(launch->grid, allocation->width)) {
             finding_note(finding, "the kernel was given %s, which is the rows' width in bytes and not in elements",
                          COUNT(allocation->width));

@@ -1,4 +1,5 @@
 /* Explains races: one finding for each allocation or shared array. */
+#include "check/indexing.h"
 #include "check/kernel_checks.h"
 #include "check/race.h"
 
@@ -47,11 +48,13 @@ static void help_with_race(Finding *finding, const Race *race, bool one_line) {
 }
 
 /* Rows or slices that are stepped too closely overlap. Either thread may be the one that is out of place. */
-static bool blames_stride(Finding *finding, const Launch *launch, const Race *race) {
+static bool blames_index(Finding *finding, const Launch *launch, const Race *race) {
     const Allocation *allocation = &race->target->record->allocation;
     Sample other = {other_witness(launch, race), race->sample.address, race->sample.size, .lanes = 0};
-    return diagnose_stride(finding, launch->grid, allocation, &race->sample) ||
-           (race->other_is_known && diagnose_stride(finding, launch->grid, allocation, &other));
+    if (diagnose_stride(finding, launch->grid, allocation, &race->sample)) return true;
+    return race->other_is_known && (diagnose_stride(finding, launch->grid, allocation, &other) ||
+                                    (are_both_writes(race) && diagnose_collision(finding, launch->grid, allocation,
+                                                                                 &race->sample, &other.witness)));
 }
 
 static FindingId report_race(const Launch *launch, const Race *race) {
@@ -76,7 +79,7 @@ static FindingId report_race(const Launch *launch, const Race *race) {
         finding_note(finding, "`volatile` does not make threads wait for each other");
     if (record) note_allocation(finding, &record->allocation, "the allocation");
     note_launch(finding, &launch->name);
-    if (!record || !blames_stride(finding, launch, race))
+    if (!record || !blames_index(finding, launch, race))
         help_with_race(finding, race, on_one_line(finding->trace, other));
     return report(finding);
 }

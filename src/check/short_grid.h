@@ -4,9 +4,10 @@
 #include "check/launch.h"
 
 typedef struct {
-    enum { GRID_COVERS, GRID_ROUNDED_DOWN, GRID_TRANSPOSED } slip;
+    enum { GRID_COVERS, GRID_ROUNDED_DOWN, GRID_TRANSPOSED, GRID_FLATTENED } slip;
     LaunchName launch;
-    uint64_t columns, rows, element_size;
+    Dim3 shape; /* of the array, in elements */
+    uint64_t element_size;
     uint64_t first_missed; /* an offset in the allocation */
 } ShortGrid;
 

@@ -42,12 +42,16 @@ static void add_live_pitches(Steps *steps) {
     pthread_mutex_unlock(&lock);
 }
 
-static bool is_another_pitch(const Allocation *allocation, uint64_t step) {
+bool stride_is_a_pitch(uint64_t step) {
     pthread_mutex_lock(&lock);
     const int64_t *users = map_get(&pitch_users, &step, sizeof step);
     bool is_live = users && *users;
     pthread_mutex_unlock(&lock);
-    return is_live && step != allocation->pitch;
+    return is_live;
+}
+
+static bool is_another_pitch(const Allocation *allocation, uint64_t step) {
+    return step != allocation->pitch && stride_is_a_pitch(step);
 }
 
 /* Elements of three fields, such as `float3`, do not divide a pitch. */
@@ -91,18 +95,8 @@ static bool separates_lanes(const Grid *grid, const Sample *sample, uint64_t ste
     return false;
 }
 
-typedef struct {
-    uint64_t x, y;
-} Coordinates;
-
-static Coordinates coordinates_of(const Grid *grid, const Sample *sample) {
-    Dim3 block = sample->witness.block, thread = sample->witness.thread;
-    return (Coordinates){(uint64_t)block.x * grid->threads.x + thread.x,
-                         (uint64_t)block.y * grid->threads.y + thread.y};
-}
-
 static bool fits_coordinates(const Grid *grid, const Sample *sample, uint64_t offset, uint64_t step) {
-    Coordinates at = coordinates_of(grid, sample);
+    Coordinates at = coordinates_of(grid, &sample->witness);
     const struct {
         uint64_t row, column;
     } ways[] = {{at.y, at.x}, {sample->witness.block.x, sample->witness.thread.x}, {at.x, at.y}};
@@ -145,7 +139,7 @@ bool has_wrong_step(const Grid *grid, const Allocation *allocation, const Sample
 static bool diagnose_slice_step(Finding *finding, const Grid *grid, const Allocation *allocation,
                                 const Sample *sample) {
     uint64_t pitch = allocation->pitch, height = allocation->height, slice = pitch * height;
-    Coordinates at = coordinates_of(grid, sample);
+    Coordinates at = coordinates_of(grid, &sample->witness);
     uint64_t start = sample->address - allocation->start - at.y * pitch - at.x * sample->size;
     if (allocation->depth <= 1 || at.y >= height || start % slice == 0) return false;
     const struct {

@@ -12,8 +12,20 @@ typedef struct {
     uint64_t addresses[WARP_LANES];
 } Sample;
 
+/* A thread's place in the whole grid. */
+typedef struct {
+    uint64_t x, y;
+} Coordinates;
+
+static inline Coordinates coordinates_of(const Grid *grid, const Witness *witness) {
+    return (Coordinates){(uint64_t)witness->block.x * grid->threads.x + witness->thread.x,
+                         (uint64_t)witness->block.y * grid->threads.y + witness->thread.y};
+}
+
 /* A pitched allocation begins (1) or ends (-1). */
 void stride_count_allocation(const Allocation *allocation, int change);
+/* Of some live allocation. */
+bool stride_is_a_pitch(uint64_t step);
 
 /* "rows were stepped by 148 bytes, the width, but the pitch is 512". Elements have `size` bytes, or 1 if unknown. */
 const char *describe_step(Finding *finding, const Allocation *allocation, uint64_t step, uint64_t size);

@@ -40,12 +40,16 @@ static bool diagnose_direction(Finding *finding, const CopyFacts *facts, const C
 
 /* With an array, a width that was meant as bytes is multiplied by the element's size once more. */
 static bool help_with_array_extent(Finding *finding, const CopyFacts *facts) {
-    uint64_t array_width = facts->dst.is_array ? facts->dst.own_width : facts->src.own_width;
-    if (facts->element_size <= 1 || facts->width <= array_width || facts->width / facts->element_size > array_width)
-        return false;
+    if (facts->element_size <= 1) return false;
+    const CopySide *array = facts->dst.is_array ? &facts->dst : &facts->src, *other = other_side(facts, array);
     uint64_t given = facts->width / facts->element_size;
+    bool fits_array = facts->width > array->own_width && given <= array->own_width;
+    bool fits_other = other->pitch == given && other->size == given * facts->height * facts->depth;
+    if (!fits_array && !fits_other) return false;
     finding_note(finding, "%s was given as the extent's width: bytes, where an array needs elements", COUNT(given));
-    finding->help = "when a CUDA array takes part in a 3D copy, give the extent's width in elements";
+    finding->help = fits_array
+                        ? "when a CUDA array takes part in a 3D copy, give the extent's width in elements"
+                        : "give the extent's width in elements, both to the array's allocation and to its copies";
     finding->example = "params.extent = make_cudaExtent(width, height, depth);  // no sizeof";
     return true;
 }
@@ -78,6 +82,22 @@ static uint64_t reach(const CopyFacts *facts, const CopySide *side) {
     unsigned __int128 rows = (unsigned __int128)(facts->height - 1) * side->pitch;
     unsigned __int128 slices = (unsigned __int128)(facts->depth - 1) * side->slice_pitch;
     return (uint64_t)MIN(MIN(rows, UINT64_MAX) + MIN(slices, UINT64_MAX) + facts->width, UINT64_MAX);
+}
+
+static bool help_with_array_shape(Finding *finding, const CopyFacts *facts, const CopySide *side) {
+    if (!side->is_array || side->offset || facts->depth > 1) return false;
+    unsigned factor = facts->height == side->own_rows ? element_size_between(side->own_width, facts->width) : 0;
+    if (factor) {
+        finding_note(finding, "the copy's rows are exactly %u times as long as the array's", factor);
+        finding->help = "give the array the channel format of the data's own type, and the copy its width in bytes";
+    } else if (facts->height != side->own_rows && facts->width * facts->height == side->own_width * side->own_rows) {
+        finding_note(finding, "the array has as many bytes as the copy, but in %s rows and not %s",
+                     COUNT(side->own_rows), COUNT(facts->height));
+        finding->help = "give the width first and the height second, here and in the allocation";
+    } else {
+        return false;
+    }
+    return true;
 }
 
 static bool help_with_height(Finding *finding, const CopyFacts *facts, const CopySide *side) {
@@ -120,8 +140,8 @@ static bool help_with_steps(Finding *finding, const CopyFacts *facts, const Copy
 }
 
 static void help_with_overrun(Finding *finding, const CopyFacts *facts, const CopySide *side, uint64_t needed) {
-    if (help_with_array_extent(finding, facts) || help_with_height(finding, facts, side) ||
-        help_with_steps(finding, facts, side))
+    if (help_with_array_extent(finding, facts) || help_with_array_shape(finding, facts, side) ||
+        help_with_height(finding, facts, side) || help_with_steps(finding, facts, side))
         return;
     unsigned size = element_size_between(side->size, needed);
     if (side->holds_pointer) {

@@ -1,6 +1,6 @@
 // 1080 is not a multiple of 16, so the last eight rows of an RGB frame stay as they were.
 // expect: partial-result
-// says: 1,920 x 1,072 threads for 1,920 columns and 1,080 rows
+// says: 1,920 x 1,072 threads for 1,920 x 1,080 elements
 #include <cstdio>
 #include <vector>
 
