@@ -10,7 +10,7 @@ typedef struct {
     Address address;
     IndexGuess guess;
     Site site;
-    Val slot; /* NULL if the address is proven */
+    Val slot;
 } Scattered;
 
 void move_each_lane(Emitter *e, Transfer *transfer) {
@@ -60,13 +60,13 @@ static void gather_the_rest(Emitter *e, Transfer *transfer, const Checked *check
 static void scatter_or_ask(Emitter *e, Transfer *transfer, const Scattered *access, const Checked *checked,
                            Val far_lanes) {
     Transfer missed = *transfer;
-    If branch = !access->slot ? (If){0} : ll_if(e->l, lanes_are_valid(e, checked), ODDS_NEARLY_ALWAYS);
+    If branch = access->address.proven ? (If){0} : ll_if(e->l, lanes_are_valid(e, checked), ODDS_NEARLY_ALWAYS);
     if (access->guess.walks) prefetch_next_rows(e, checked_places(checked));
     if (far_lanes)
         gather_the_rest(e, transfer, checked, far_lanes);
     else
         move_scattered(e, transfer, checked);
-    if (!access->slot) return;
+    if (access->address.proven) return;
     ll_else(e->l, &branch);
     move_by_runtime(e, &missed, access->site, access->address.lanes, true);
     ll_end_if(e->l, &branch);
@@ -147,19 +147,23 @@ static void try_pattern(Emitter *e, Transfer *transfer, const Scattered *access)
     Val firsts[MAX_PIECES], valid = follows_pattern(e, &access->address.lanes, &access->guess.pattern, firsts);
     Runs runs = {.count = e->shapes.pieces, .stride = access_size(inst->access)};
     for (unsigned i = 0; i < runs.count; i++) {
-        if (access->slot) valid = ll_op(l, LLVMAnd, valid, piece_is_in_bounds(e, inst, access, i, firsts[i]));
-        runs.pointers[i] = access->slot ? slot_translate(e, access->slot, firsts[i])
-                                        : ll_at_dynamic(l, BLOCK_POINTER(e, shared), firsts[i]);
+        if (!access->address.proven)
+            valid = ll_op(l, LLVMAnd, valid, piece_is_in_bounds(e, inst, access, i, firsts[i]));
+        runs.pointers[i] = !access->address.proven ? slot_translate(e, access->slot, firsts[i])
+                                                   : ll_at_dynamic(l, BLOCK_POINTER(e, shared), firsts[i]);
     }
     Transfer scattered = *transfer;
-    If branch = ll_if(l, valid, ODDS_MOSTLY);
+    If branch = ll_if(l, valid, access->guess.certain ? ODDS_NEARLY_ALWAYS : ODDS_MOSTLY);
     if (!space_has_window(inst->access.space)) prefetch_runs(e, &runs, access->site.access);
     if (access->guess.kind == GUESS_PERMUTED)
         move_permuted(e, transfer, &access->guess.pattern, runs.pointers);
     else
         move_runs(e, transfer, &runs);
     ll_else(l, &branch);
-    check_each_lane(e, &scattered, access);
+    if (access->guess.certain)
+        move_by_runtime(e, &scattered, access->site, access->address.lanes, true);
+    else
+        check_each_lane(e, &scattered, access);
     ll_end_if(l, &branch);
     transfer_merge(e, &branch, transfer, &scattered);
 }
@@ -178,7 +182,7 @@ static void check_and_move(Emitter *e, Transfer *transfer) {
     bool is_table = !has_pattern && fits_in_registers(e, inst, address->index_bits, address->lanes.scale);
 
     e->kernel->table.prefers_tiles |= !has_pattern && !is_table && !space_has_window(inst->access.space);
-    if (!address->proven) access.slot = site_new_slot(e, &access.site);
+    access.slot = site_new_slot(e, &access.site);
     if (address->proven && is_table)
         look_up_in_registers(e, transfer, address->proven, &address->lanes, address->index_bits);
     else if (is_table)
@@ -218,12 +222,12 @@ void lower_gather(Emitter *e, const Inst *inst) {
     Val all_lanes = e->mask;
     e->mask = combine_updates(e, &transfer);
     bool may_be_local = inst->access.space == SPACE_GENERIC && e->kernel->generic_may_be_local;
-    if (frame_fits_in_registers(e, inst))
-        check_and_move_in_frame(e, &transfer);
-    else if (!may_be_local)
-        check_and_move(e, &transfer);
-    else
+    if (may_be_local || e->rare[e->block->index])
         move_each_lane(e, &transfer);
+    else if (frame_fits_in_registers(e, inst))
+        check_and_move_in_frame(e, &transfer);
+    else
+        check_and_move(e, &transfer);
     e->mask = all_lanes;
     transfer_end(e, &transfer);
 }

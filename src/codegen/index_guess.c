@@ -141,13 +141,16 @@ static bool rehearse_operation(Rehearsal *r, const Inst *inst, unsigned depth, R
 
 static bool rehearse(Rehearsal *r, const Inst *inst, unsigned depth, Rehearsed *result) {
     Shape shape = emit_shape(r->e, inst);
-    if (rehearse_operation(r, inst, depth, result)) return true;
+    bool is_round = UINT64_C(1) << shape.low_zeros >= r->e->lanes && shape.kind != SHAPE_VARYING;
+    if (rehearse_operation(r, inst, depth, result)) {
+        result->has_unknown_term &= !is_round;
+        return true;
+    }
     for (unsigned lane = 0; lane < r->e->lanes; lane++)
         result->of[lane] = inst->op == OP_CONST
                                ? inst->imm
                                : (uint64_t)shape_offset(&r->e->shapes, shape, lane) & type_ones(inst->type);
-    result->has_unknown_term =
-        inst->op != OP_CONST && inst->op != OP_SPECIAL && UINT64_C(1) << shape.low_zeros < r->e->lanes;
+    result->has_unknown_term = inst->op != OP_CONST && !is_round;
     return shape.kind != SHAPE_VARYING;
 }
 
@@ -177,6 +180,7 @@ IndexGuess guess_index(const Emitter *e, const Inst *access) {
     bool doubtful = true;
     if (origins.visits && guess_permutation(e, access, &guess.pattern, &doubtful)) {
         guess.kind = GUESS_PERMUTED;
+        guess.certain = !doubtful;
     } else if (may_have_stride(e, address, access_size(access->access), SEARCH_DEPTH)) {
         guess.kind = GUESS_CONSECUTIVE;
         doubtful = origins.bent;

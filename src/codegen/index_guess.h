@@ -7,6 +7,7 @@
 typedef struct {
     enum { GUESS_NONE, GUESS_CONSECUTIVE, GUESS_PERMUTED } kind;
     Pattern pattern; /* to test for first */
+    bool certain;    /* short of a fault, a wrap or the end of an allocation */
     bool nearby;     /* failing that */
     bool walks;      /* each lane steps through memory of its own, on the trips of a loop */
 } IndexGuess;

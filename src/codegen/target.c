@@ -29,6 +29,9 @@ static void initialize_llvm(void) {
     LLVMInitializeX86TargetMC();
     LLVMInitializeX86AsmPrinter();
     LLVMInitializeX86AsmParser();
+    /* These take a tenth of the time, and gain nothing on processors that reorder so much themselves. */
+    static const char *const options[] = {"heddle", "-disable-post-ra", "-disable-x86-domain-reassignment"};
+    LLVMParseCommandLineOptions(COUNT_OF(options), options, NULL);
 }
 
 const char *target_open(Target *target) {

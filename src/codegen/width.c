@@ -8,7 +8,7 @@
 
 enum { AVX512_REGISTER_BYTES = 32 * 64, AVX2_REGISTER_BYTES = 16 * 32 };
 /* Doubling the width doubles the code, which only small kernels repay. */
-enum { LARGEST_WIDE_KERNEL = 1200 };
+enum { LARGEST_WIDE_KERNEL = 1000 };
 enum { FEWEST_LANES = 8 };
 
 static bool sees_warps(const Inst *inst) {
@@ -67,6 +67,18 @@ static unsigned bytes_carried(const Func *fn, const Shapes *shapes) {
     return most;
 }
 
+/* Roughly, in vector operations on words. */
+static unsigned code_size(const Func *fn, const Shapes *shapes) {
+    enum { RUN_SIZE = 3, GATHER_SIZE = 20 };
+    unsigned size = 0;
+    IR_FOR_EACH(inst, fn) {
+        unsigned own = inst->flags & IR_MEMORY ? RUN_SIZE : shape_of(shapes, inst).kind == SHAPE_VARYING;
+        size += (inst->flags & IR_MEMORY ? inst->access.element : inst->type) == TY_B64 ? 2 * own : own;
+        if (inst->flags & IR_MEMORY && shape_of(shapes, inst->args[0]).kind == SHAPE_VARYING) size += GATHER_SIZE;
+    }
+    return size;
+}
+
 static bool must_keep_warps(const Kernel *kernel) {
     const KernelTable *table = &kernel->table;
     if (table->info.variant.mode != MODE_RUN || table->polls || !kernel->block.x ||
@@ -88,7 +100,7 @@ unsigned plan_width(const Kernel *kernel) {
     /* A volume's rows are short. */
     bool wide_fills = schedule == SCHEDULE_ROWS ? kernel->block.z == 1 : threads % MAX_LANES == 0;
     if (wide_fills && 4 * bytes_in_flight(fn, &shapes) * MAX_LANES <= 7 * registers &&
-        ir_size(fn) <= LARGEST_WIDE_KERNEL)
+        code_size(fn, &shapes) <= LARGEST_WIDE_KERNEL)
         return MAX_LANES;
     unsigned lanes = WARP_LANES, carried = bytes_carried(fn, &shapes);
     unsigned fewest =
