@@ -45,6 +45,7 @@ static void load_chunks(Emitter *e, Transfer *transfer, const Layout *layout) {
     const Llvm *l = e->l;
     Access access = transfer->inst->access;
     Val parts[MAX_ELEMENTS][MAX_LANES], vectors[MAX_STEP];
+    prefetch_runs(e, layout->runs, ACCESS_READ);
     for (unsigned chunk = 0; chunk < layout->chunks; chunk++) {
         for (unsigned i = 0; i < layout->step; i++) {
             vectors[i] = ll_load(l, ll_int(l, layout->bits, layout->lanes), vector_address(l, layout, chunk, i));
@@ -96,18 +97,9 @@ static void store_vectors(Emitter *e, const Layout *layout, const Val *vectors, 
     }
 }
 
-static void store_chunks(Emitter *e, Transfer *transfer, const Layout *layout) {
+static void store_through_cache(Emitter *e, Transfer *transfer, const Layout *layout, const Val *vectors) {
     const Llvm *l = e->l;
-    Val *vectors = ARENA_ARRAY(e->arena, Val, (size_t)layout->chunks * layout->step);
-    for (unsigned chunk = 0; chunk < layout->chunks; chunk++) {
-        Val *own = vectors + (size_t)chunk * layout->step;
-        for (unsigned k = 0; k < layout->step; k++)
-            own[k] = k < layout->count
-                         ? in_memory_order(l, layout,
-                                           ll_slice(l, transfer->elements[k], chunk * layout->lanes, layout->lanes))
-                         : LLVMGetPoison(LLVMTypeOf(own[0]));
-        interleave(l, own, layout->step);
-    }
+    prefetch_runs(e, layout->runs, ACCESS_WRITE);
     if (warp_is_whole(e) || (e->kernel->target->avx512 && layout->step == 1)) {
         store_vectors(e, layout, vectors, warp_is_whole(e));
         return;
@@ -120,6 +112,45 @@ static void store_chunks(Emitter *e, Transfer *transfer, const Layout *layout) {
         store_vectors(e, layout, vectors, false);
     else
         move_each_lane(e, transfer);
+    ll_end_if(l, &branch);
+}
+
+static bool may_stream(const Emitter *e, const Layout *layout) {
+    const Runs *runs = layout->runs;
+    return runs->slot && layout->step == layout->count && runs->stride > 0 &&
+           runs->stride * (e->lanes / runs->count) % CACHE_LINE == 0 && layout->lanes * layout->bits >= 128;
+}
+
+static Val covers_whole_lines(Emitter *e, const Runs *runs) {
+    const Llvm *l = e->l;
+    Val flaws = ll_op(l, LLVMOr, ll_op_imm(l, LLVMXor, SLOT_WORD(e, runs->slot, streams), 1),
+                      ll_resize(l, ll_not(l, e->mask), 64, false));
+    for (unsigned i = 0; i < runs->count; i++)
+        flaws = ll_op(l, LLVMOr, flaws, ll_op_imm(l, LLVMAnd, ll_as_number(l, runs->pointers[i]), CACHE_LINE - 1));
+    return ll_cmp_imm(l, LLVMIntEQ, flaws, 0);
+}
+
+static void store_chunks(Emitter *e, Transfer *transfer, const Layout *layout) {
+    const Llvm *l = e->l;
+    Val *vectors = ARENA_ARRAY(e->arena, Val, (size_t)layout->chunks * layout->step);
+    for (unsigned chunk = 0; chunk < layout->chunks; chunk++) {
+        Val *own = vectors + (size_t)chunk * layout->step;
+        for (unsigned k = 0; k < layout->step; k++)
+            own[k] = k < layout->count
+                         ? in_memory_order(l, layout,
+                                           ll_slice(l, transfer->elements[k], chunk * layout->lanes, layout->lanes))
+                         : LLVMGetPoison(LLVMTypeOf(own[0]));
+        interleave(l, own, layout->step);
+    }
+    if (!may_stream(e, layout)) {
+        store_through_cache(e, transfer, layout, vectors);
+        return;
+    }
+    If branch = ll_if(l, covers_whole_lines(e, layout->runs), ODDS_EVEN);
+    for (unsigned i = 0; i < layout->chunks * layout->step; i++)
+        ll_store_past_cache(l, vector_address(l, layout, i / layout->step, i % layout->step), vectors[i]);
+    ll_else(l, &branch);
+    store_through_cache(e, transfer, layout, vectors);
     ll_end_if(l, &branch);
 }
 

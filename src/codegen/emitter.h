@@ -20,8 +20,9 @@ typedef struct {
     Dim3 block; /* as compiled: see KernelTable.swaps_axes */
     unsigned piece_lanes;
     bool generic_may_be_local;
-    bool atomics_can_wait;                 /* nothing orders this kernel's memory accesses with those of other blocks */
-    bool tracks_lanes;                     /* something asks which lanes are live */
+    bool atomics_can_wait; /* nothing orders this kernel's memory accesses with those of other blocks */
+    bool tracks_lanes;     /* something asks which lanes are live */
+    uint32_t global_accesses;
     uint32_t argument_words, result_words; /* the most that any call has */
     Val *functions;                        /* as in Program.functions */
 } Kernel;
@@ -53,6 +54,7 @@ typedef struct {
     InstList *results; /* of each tuple */
     uint32_t *uses;
     struct RunGroup **groups;
+    bool *streams;
 
     Val warp; /* an alloca */
     Val block_state, slots, trip, frame, call_words;

@@ -125,6 +125,7 @@ void lower_function(Kernel *kernel, size_t index) {
                  .shapes = ir_find_shapes(fn, kernel->piece_lanes, kernel->generic_may_be_local)};
     e.routes = linearize(fn, &e.shapes);
 
+    e.streams = find_streaming_stores(&e);
     e.rare = ir_find_rare_blocks(fn);
     if (dump_requested("ir")) ir_print(stderr, fn, &e.shapes);
 

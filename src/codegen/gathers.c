@@ -145,7 +145,9 @@ static void try_pattern(Emitter *e, Transfer *transfer, const Scattered *access)
     const Llvm *l = e->l;
     const Inst *inst = transfer->inst;
     Val firsts[MAX_PIECES], valid = follows_pattern(e, &access->address.lanes, &access->guess.pattern, firsts);
-    Runs runs = {.count = e->shapes.pieces, .stride = access_size(inst->access)};
+    Runs runs = {.count = e->shapes.pieces,
+                 .stride = access_size(inst->access),
+                 .prefetches = !space_has_window(inst->access.space)};
     for (unsigned i = 0; i < runs.count; i++) {
         if (!access->address.proven)
             valid = ll_op(l, LLVMAnd, valid, piece_is_in_bounds(e, inst, access, i, firsts[i]));
@@ -154,11 +156,12 @@ static void try_pattern(Emitter *e, Transfer *transfer, const Scattered *access)
     }
     Transfer scattered = *transfer;
     If branch = ll_if(l, valid, access->guess.certain ? ODDS_NEARLY_ALWAYS : ODDS_MOSTLY);
-    if (!space_has_window(inst->access.space)) prefetch_runs(e, &runs, access->site.access);
-    if (access->guess.kind == GUESS_PERMUTED)
+    if (access->guess.kind == GUESS_PERMUTED) {
+        prefetch_runs(e, &runs, access->site.access);
         move_permuted(e, transfer, &access->guess.pattern, runs.pointers);
-    else
+    } else {
         move_runs(e, transfer, &runs);
+    }
     ll_else(l, &branch);
     if (access->guess.certain)
         move_by_runtime(e, &scattered, access->site, access->address.lanes, true);

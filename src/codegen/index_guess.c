@@ -123,6 +123,10 @@ static bool rehearse_division(Rehearsal *r, const Inst *inst, const Rehearsed *x
 
 static bool rehearse_operation(Rehearsal *r, const Inst *inst, unsigned depth, Rehearsed *result) {
     Rehearsed x, y = {0};
+    /* Compilers divide 64-bit numbers in two ways, and join the results. */
+    if (inst->op == OP_PHI && inst->arg_count == 2 && depth > 0 && emit_shape(r->e, inst).kind == SHAPE_VARYING &&
+        (is_division(inst->args[0]) || is_division(inst->args[1])))
+        return rehearse(r, inst->args[is_division(inst->args[1])], depth - 1, result);
     bool arithmetic = inst->flags & IR_PURE && inst->op != OP_RESULT && inst->arg_count;
     if ((!arithmetic && inst->op != OP_LOAD) || inst->arg_count > 2 || depth == 0 || ++r->visits > MOST_VISITS ||
         !rehearse(r, inst->args[0], depth - 1, &x) ||

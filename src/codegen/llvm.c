@@ -182,6 +182,15 @@ static void annotate(const Llvm *l, Val instruction, const char *kind, LLVMMetad
                     LLVMMetadataAsValue(l->context, LLVMMDNodeInContext2(l->context, items, count)));
 }
 
+void ll_store_past_cache(const Llvm *l, Val pointer, Val x) {
+    static const char kind[] = "nontemporal";
+    Val store = ll_store(l, pointer, x);
+    LLVMMetadataRef one = LLVMValueAsMetadata(ll_i32(l, 1));
+    LLVMSetAlignment(store, MIN(ll_lanes(x) * ll_bits(x) / 8, 64));
+    LLVMSetMetadata(store, LLVMGetMDKindIDInContext(l->context, kind, sizeof kind - 1),
+                    LLVMMetadataAsValue(l->context, LLVMMDNodeInContext2(l->context, &one, 1)));
+}
+
 void ll_store_masked(const Llvm *l, Val pointer, Val x, Val lanes) {
     Val args[] = {x, pointer, ll_i32(l, 1), lanes};
     ll_intrinsic(l, "llvm.masked.store", (LLVMTypeRef[]){LLVMTypeOf(x), ll_pointer(l)}, 2, args, COUNT_OF(args));

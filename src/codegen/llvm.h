@@ -94,6 +94,8 @@ Val ll_at_dynamic(const Llvm *l, Val pointer, Val offset);
 /* These assume no alignment. */
 Val ll_load(const Llvm *l, LLVMTypeRef type, Val pointer);
 Val ll_store(const Llvm *l, Val pointer, Val x);
+/* Of a vector, aligned to its size or to a cache line. */
+void ll_store_past_cache(const Llvm *l, Val pointer, Val x);
 void ll_store_masked(const Llvm *l, Val pointer, Val x, Val lanes);
 /* Of memory that does not change while the function runs. */
 Val ll_load_fixed(const Llvm *l, LLVMTypeRef type, Val pointer);

@@ -34,6 +34,8 @@ bool lower_run(Emitter *e, const Inst *inst);
 /* The start of a window, if every address from `least` to `end`, plus any number up to `largest`, is sure to be in it.
  */
 Val window_if_in_bounds(Emitter *e, Space space, uint64_t largest, int64_t least, int64_t end);
+/* streams.c: by Inst.id. */
+bool *find_streaming_stores(const Emitter *e);
 /* gathers.c: all other accesses. */
 void lower_gather(Emitter *e, const Inst *inst);
 

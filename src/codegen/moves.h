@@ -3,7 +3,7 @@
 
 #include "codegen/emitter.h"
 
-enum { MAX_ELEMENTS = 16 };
+enum { MAX_ELEMENTS = 16, CACHE_LINE = 64 };
 
 /* A load or store in progress: one vector for each element, going in or coming out. */
 typedef struct {
@@ -22,7 +22,8 @@ typedef struct {
     Val pointers[MAX_PIECES];
     unsigned count;
     int64_t stride;
-
+    bool prefetches;
+    Val slot; /* of a store that may bypass the cache, or NULL */
 } Runs;
 
 /* dense.c. Whether so many bytes between lanes are best crossed with one wide access and a shuffle. */

@@ -2,22 +2,24 @@
  * keeps track of. */
 #include "codegen/moves.h"
 
-enum { LINE = 64, ROW_DISTANCE = 1024, LEAST_BLOCK_DISTANCE = 256, FIRST_STEP = 2048, TRIPS_AHEAD = 2 };
+enum { LEAST_DISTANCE = 256, TILE_DISTANCE = 1024, ROW_DISTANCE = 4096, FIRST_STEP = 4096 };
+/* What all of a kernel's streams together may have fetched ahead, so that it stays in the first cache. */
+enum { BYTES_AHEAD = 16 << 10 };
 
-/* In a loop, where its own steps lead; otherwise, what the next block in x will read. */
+/* In a loop, where its next step leads; otherwise, further along the row, or in the next block in x. */
 static Val distance_ahead(Emitter *e, const Runs *runs) {
     const Llvm *l = e->l;
     const KernelTable *table = &e->kernel->table;
     if (!e->block->loop) {
-        int64_t block = MAX(e->kernel->block.x * runs->stride, LEAST_BLOCK_DISTANCE);
-        return ll_i64(l, table->schedule == SCHEDULE_ROWS ? ROW_DISTANCE : (uint64_t)block);
+        int64_t along_row =
+            MIN(table->prefers_tiles ? TILE_DISTANCE : ROW_DISTANCE, BYTES_AHEAD / MAX(e->kernel->global_accesses, 1));
+        int64_t distance = table->schedule == SCHEDULE_ROWS ? along_row : e->kernel->block.x * runs->stride;
+        return ll_i64(l, (uint64_t)MAX(distance, LEAST_DISTANCE));
     }
     Val here = ll_as_number(l, runs->pointers[0]), last = ll_variable(l, ll_i64(l, 0));
     Val before = ll_get(l, last);
-    Val step =
-        ll_select(l, ll_cmp_imm(l, LLVMIntEQ, before, 0), ll_i64(l, FIRST_STEP), ll_op(l, LLVMSub, here, before));
     ll_set(l, last, here);
-    return ll_op_imm(l, LLVMMul, step, TRIPS_AHEAD);
+    return ll_select(l, ll_cmp_imm(l, LLVMIntEQ, before, 0), ll_i64(l, FIRST_STEP), ll_op(l, LLVMSub, here, before));
 }
 
 static void prefetch(const Llvm *l, Val pointer, AccessKind kind) {
@@ -27,10 +29,11 @@ static void prefetch(const Llvm *l, Val pointer, AccessKind kind) {
 
 void prefetch_runs(Emitter *e, const Runs *runs, AccessKind kind) {
     const Llvm *l = e->l;
+    if (!runs->prefetches) return;
     Val ahead = distance_ahead(e, runs);
     for (unsigned i = 0; i < runs->count; i++) {
         if (i > 0 && runs->pointers[i] == runs->pointers[0]) continue;
-        for (int64_t at = 0; at < runs->stride * (e->lanes / runs->count); at += LINE)
+        for (int64_t at = 0; at < runs->stride * (e->lanes / runs->count); at += CACHE_LINE)
             prefetch(l, ll_at(l, ll_at_dynamic(l, runs->pointers[i], ahead), at), kind);
     }
 }
@@ -55,7 +58,7 @@ void prefetch_next_rows(Emitter *e, Indexed places) {
     ll_branch(l, ll_cmp(l, LLVMIntULT, ll_get(l, fetched), end), ODDS_EVEN, body, done);
     ll_enter(l, body);
     prefetch(l, ll_as_pointer(l, ll_get(l, fetched)), ACCESS_READ);
-    ll_set(l, fetched, ll_op_imm(l, LLVMAdd, ll_get(l, fetched), LINE));
+    ll_set(l, fetched, ll_op_imm(l, LLVMAdd, ll_get(l, fetched), CACHE_LINE));
     ll_jump(l, test);
     ll_enter(l, done);
 }

@@ -21,6 +21,7 @@ typedef struct RunGroup {
     bool per_piece; /* one test for each piece */
     Site site;
     VEC(RunMember) members;
+    Val slot;
     Val pointers[MAX_PIECES];             /* to the root's bytes, once tested */
     const struct RunGroup *copied_before; /* the last group whose copy may still be in use */
     bool prefetched;
@@ -105,6 +106,7 @@ static RunGroup *new_group(Emitter *e, const Inst *inst, Offset address) {
                          .piece_stride = shape.piece_stride,
                          .piece_lanes = e->shapes.piece_lanes,
                          .reads_all_lanes = may_be_copied(e, inst),
+                         .in_loop = inst->block->loop != NULL,
                          .member_least = address.offset,
                          .member_end = address.offset};
     shape_range(&e->shapes, shape, &group->site.lane_least, &group->site.lane_greatest);
@@ -228,7 +230,7 @@ static void test_group(Emitter *e, RunGroup *group) {
                      : NULL;
     site->members = group->members.items;
     site->member_count = (uint32_t)group->members.count;
-    Val slot = window || site->space == SPACE_SHARED ? NULL : site_new_slot(e, site);
+    Val slot = group->slot = window || site->space == SPACE_SHARED ? NULL : site_new_slot(e, site);
     uint32_t site_index = window ? 0 : site_add(e, *site);
     for (unsigned i = 0; i < e->shapes.pieces; i++) {
         if (i > 0 && !group->per_piece) {
@@ -293,11 +295,12 @@ static void move_strided(Emitter *e, const Inst *inst, RunGroup *group, Runs *ru
     int64_t offset = ir_split_offset(inst->args[0]).offset;
     bool new_stream =
         !group->prefetched || llabs(offset - group->prefetched_offset) >= (int64_t)e->lanes * shape.stride;
-    if (new_stream && !space_has_window(inst->access.space) && stride_is_dense(inst->access, shape.stride)) {
-        prefetch_runs(e, runs, group->site.access);
+    runs->prefetches = new_stream && !space_has_window(inst->access.space);
+    if (runs->prefetches) {
         group->prefetched = true;
         group->prefetched_offset = offset;
     }
+    if (e->streams[inst->id]) runs->slot = group->slot;
     if (stride_is_dense(inst->access, shape.stride)) {
         move_runs(e, &transfer, runs);
     } else {

@@ -27,7 +27,7 @@ static void fill_slot(Slot *slot, const Site *site, const Span *span) {
     uint64_t left_in_page = -(address_of(span->bytes) + span->size) % PAGE_SIZE;
     if (left_in_page < gathered - size && !space_has_window(site->space)) size = gathered;
     uint64_t start = align_up(span->start, site->alignment), end = span->start + span->size;
-    *slot = (Slot){start, end < start + size ? 0 : end - start - size + 1, address_of(span->bytes) - span->start};
+    *slot = (Slot){start, end < start + size ? 0 : end - start - size + 1, address_of(span->bytes) - span->start, 0};
 }
 
 /* Blames the first of the source's accesses that does not fit the span. */

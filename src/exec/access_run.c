@@ -3,7 +3,9 @@
 #include "exec/access.h"
 #include "exec/spans.h"
 
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* Where the scalar accesses of a piece with no active lane go. */
 static char nowhere[3 * WINDOW_SLACK];
@@ -41,7 +43,22 @@ static bool active_lanes_fit(const Site *site, uint64_t base, WideMask mask, con
                       (uint64_t)(site->member_end - site->member_least + greatest - least));
 }
 
-static void fill_slot(Slot *slot, const Site *site, const Span *span) {
+/* With an input of the same size, half the last cache is the most that stays in it. */
+static bool is_worth_streaming(const Warp *warp, const Site *site, const Span *span) {
+    enum { FEWEST_LOOPING_THREADS = 8192 };
+    static _Atomic uint64_t least;
+    if (!least) least = (uint64_t)MAX(sysconf(_SC_LEVEL3_CACHE_SIZE), 8 << 20) / 2;
+    if (span->size < least) return false;
+    const Grid *grid = warp_grid(warp);
+    uint64_t threads = dim3_volume(grid->blocks) * dim3_volume(grid->threads);
+    return site->in_loop
+               ? threads >= FEWEST_LOOPING_THREADS
+               : threads * MAX((uint64_t)abs(site->stride), site->member_count * site->members->size) >= least;
+}
+
+static void fill_slot(Warp *warp, const Site *site, const Span *span) {
+    Slot *slot = site_slot(warp, site);
+    slot->streams = is_worth_streaming(warp, site, span);
     uint64_t alignment = site->alignment, phase = (uint64_t)site->aligned_offset;
     uint64_t lowest = span->start - (uint64_t)(site->member_least + site->lane_least);
     uint64_t highest = span->start + span->size - (uint64_t)(site->member_end + site->lane_greatest);
@@ -78,7 +95,7 @@ uint64_t access_run(Warp *warp, uint64_t base, WideMask mask, const Site *site) 
     }
     bool aligned = ((base + (uint64_t)site->aligned_offset) & (site->alignment - 1)) == 0;
     if (!aligned || !active_lanes_fit(site, base, mask, &span)) check_each_lane(warp, base, mask, site, &span);
-    if (site->space != SPACE_SHARED) fill_slot(site_slot(warp, site), site, &span);
+    if (site->space != SPACE_SHARED) fill_slot(warp, site, &span);
     uint64_t real = address_of(span_bytes(&span, base));
     return site->reads_all_lanes && !stays_in_pages_of(site, real, &span) ? copy_active_lanes(warp, real, mask, site)
                                                                           : real;

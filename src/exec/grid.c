@@ -19,7 +19,7 @@ enum { DEVICE_FLOAT_MODE = 0x1f80 };
 enum { MAX_RESIDENT_WARPS = 132 * 64 };
 /* Rounds of polling with no strand ending before a thread takes on more blocks, or gives up the processor. */
 enum { PATIENCE = 64 };
-enum { CLAIMS_PER_WORKER = 16 };
+enum { TASKS_PER_WORKER = 16, SHARES_PER_WORKER = 4 };
 /* Threads in a merged row: long for kernels that stream, and short for those that prefer tiles. */
 enum { STREAMING_ROW = 16 << 10, TILE_ROW = 384 };
 
@@ -30,7 +30,8 @@ typedef struct {
     Launch launch;
     uint32_t radix[DIGITS];
     uint32_t merged_blocks;
-    uint64_t task_count, claim_size;
+    uint64_t task_count;
+    unsigned workers;
     Watchdog watchdog;
     _Alignas(64) atomic_uint_fast64_t next_task;
 } Job;
@@ -50,11 +51,18 @@ bool launch_stop(Launch *launch, const Fault *fault) {
     return first;
 }
 
+/* Long claims keep the threads out of each other's cache lines, and short ones at the end share the work evenly. A
+ * block that polls may wait for the one before it, which must not sit unstarted in another thread's claim. */
+static uint64_t claim_size(const Job *job) {
+    uint64_t taken = MIN(atomic_load_explicit(&job->next_task, memory_order_relaxed), job->task_count);
+    return job->launch.table->polls ? 1 : (job->task_count - taken) / ((uint64_t)job->workers * SHARES_PER_WORKER) + 1;
+}
+
 static bool claim_tasks(Worker *worker) {
     Job *job = worker->job;
-    uint64_t task = atomic_fetch_add_explicit(&job->next_task, job->claim_size, memory_order_relaxed);
+    uint64_t size = claim_size(job), task = atomic_fetch_add_explicit(&job->next_task, size, memory_order_relaxed);
     if (task >= job->task_count) return false;
-    worker->tasks_left = MIN(job->claim_size, job->task_count - task);
+    worker->tasks_left = MIN(size, job->task_count - task);
     for (int i = 0; i < DIGITS; i++) {
         worker->digits[i] = (uint32_t)(task % job->radix[i]);
         task /= job->radix[i];
@@ -150,6 +158,8 @@ static void work(void *job, unsigned number) {
     if (polls) watchdog_leave(&worker.job->watchdog);
     free(residents.items);
     _mm_setcsr(host_float_mode);
+    /* Stores that bypassed the cache must arrive before the launch is seen to end. */
+    _mm_sfence();
 }
 
 /* The fewest blocks that make whole warps, times as many as fit the row and still leave every worker its share. */
@@ -157,7 +167,7 @@ static uint32_t blocks_to_merge(const Grid *grid, const KernelTable *table, unsi
     uint32_t width = grid->threads.x, unit = table->lanes / MIN(width & -width, table->lanes);
     uint64_t rows = (uint64_t)grid->threads.y * grid->threads.z;
     uint64_t row_threads = table->prefers_tiles && rows > 1 ? TILE_ROW : STREAMING_ROW;
-    uint64_t share = dim3_volume(grid->blocks) / ((uint64_t)workers * CLAIMS_PER_WORKER);
+    uint64_t share = dim3_volume(grid->blocks) / ((uint64_t)workers * TASKS_PER_WORKER);
     uint64_t wanted = MIN(row_threads / width, rows > 1 ? MAX(share, 1) * rows : share);
     return (uint32_t)MAX(wanted / unit, 1) * unit;
 }
@@ -168,6 +178,7 @@ static bool run_as_compiled(const Grid *grid, Fault *fault) {
     unsigned workers = grid->observer && grid->observer->one_thread ? 1 : pool_size();
     Job job = {.launch = {grid, table, fault, false},
                .watchdog.lock = PTHREAD_MUTEX_INITIALIZER,
+               .workers = workers,
                .merged_blocks = merges ? blocks_to_merge(grid, table, workers) : 1};
     job.radix[ROW_Y] = merges ? grid->threads.y : 1;
     job.radix[ROW_Z] = merges ? grid->threads.z : 1;
@@ -176,8 +187,6 @@ static bool run_as_compiled(const Grid *grid, Fault *fault) {
     job.radix[BLOCK_Z] = grid->blocks.z;
     job.task_count = 1;
     for (int i = 0; i < DIGITS; i++) job.task_count *= job.radix[i];
-    /* A block may wait for the one before it, which must not sit unstarted in another thread's claim. */
-    job.claim_size = table->polls ? 1 : MAX(job.task_count / ((uint64_t)workers * CLAIMS_PER_WORKER * 2), 1);
     pool_run(work, &job, (unsigned)MIN(workers, job.task_count));
     return !job.launch.stopped;
 }

@@ -51,6 +51,7 @@ typedef struct {
  * memory need none. */
 typedef struct {
     uint64_t start, limit, delta;
+    uint64_t streams; /* 1 if whole cache lines should be stored past the cache */
 } Slot;
 
 /* Shared and local memory can be read this far past either end, so loads from them need no mask. It is also the most
@@ -139,6 +140,7 @@ typedef struct {
     int64_t lane_least, lane_greatest, member_least, member_end, aligned_offset;
     uint32_t alignment;
     bool reads_all_lanes; /* even inactive ones, so a run that reaches an unreadable page must be copied */
+    bool in_loop;
     const RunMember *members;
     uint32_t member_count;
 
