@@ -132,11 +132,8 @@ cudaError_t put_free(NodeSlot slot, void *pointer) {
 }
 
 static cudaError_t put_conditional(NodeSlot slot, struct cudaConditionalNodeParams *params) {
-    NodeSpec spec;
-    TRY(conditional_spec(slot.call, params, &spec));
-    TRY(put_spec(slot, spec));
-    params->phGraph_out = spec.graphs.items;
-    return cudaSuccess;
+    TRY(check_slot(&slot, cudaGraphNodeTypeConditional));
+    return conditional_add(slot.call, slot.graph, slot.dependencies, params, slot.added);
 }
 
 /* The members of the union are laid out as the plain structures of the same names. */

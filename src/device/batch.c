@@ -14,8 +14,12 @@ static bool is_pageable(TransferSide side) {
     return side.type != CU_MEMORYTYPE_ARRAY && !memory_find(side.address, &found);
 }
 
-static cudaError_t add(Call call, Batch *batch, Transfer transfer, enum cudaMemcpySrcAccessOrder order) {
+static cudaError_t add(Call call, Batch *batch, Transfer transfer, enum cudaMemcpySrcAccessOrder order,
+                       unsigned flags) {
     Work *work;
+    TRY(check_no_flags(call, flags & ~(unsigned)cudaMemcpyFlagPreferOverlapWithCompute));
+    if (extent_is_empty(transfer.extent))
+        return refuse(call, cudaErrorInvalidValue, "copy %zu is empty", batch->copies.count);
     if (order < cudaMemcpySrcAccessOrderStream || order > cudaMemcpySrcAccessOrderAny)
         return refuse(call, cudaErrorInvalidValue, "copy %zu has no valid `srcAccessOrder`", batch->copies.count);
     transfer.kind = cudaMemcpyDefault;
@@ -47,7 +51,7 @@ static cudaError_t add_linear(Call call, Batch *batch, const LinearBatch *given)
         if (next < given->attribute_count && given->attribute_starts[next] == i) next++;
         Transfer transfer = transfer_linear(given->dsts[i], given->srcs[i], given->sizes[i], cudaMemcpyDefault);
         transfer.dst.type = transfer.src.type = CU_MEMORYTYPE_UNIFIED;
-        TRY(add(call, batch, transfer, given->attributes[next - 1].srcAccessOrder));
+        TRY(add(call, batch, transfer, given->attributes[next - 1].srcAccessOrder, given->attributes[next - 1].flags));
     }
     if (next == given->attribute_count) return cudaSuccess;
     return refuse(call, cudaErrorInvalidValue, "the attributes' indices must rise, and stay below the count of copies");
@@ -91,9 +95,7 @@ static cudaError_t add_3d(Call call, Batch *batch, const struct cudaMemcpy3DBatc
                          .extent = {op->extent.width, op->extent.height, op->extent.depth},
                          .dimensions = 3,
                          .counts_elements = true};
-    if (extent_is_empty(transfer.extent))
-        return refuse(call, cudaErrorInvalidValue, "copy %zu has an empty extent", batch->copies.count);
-    return add(call, batch, transfer, op->srcAccessOrder);
+    return add(call, batch, transfer, op->srcAccessOrder, op->flags);
 }
 
 cudaError_t batch_3d_submit(Call call, const struct cudaMemcpy3DBatchOp *ops, size_t count, unsigned long long flags,

@@ -9,6 +9,8 @@
 typedef struct {
     Handle handle;
     Work *owner;
+    uint64_t graph;   /* its id */
+    const Node *node; /* that it was given to, which may have been destroyed */
     atomic_uint value;
     unsigned default_value;
     bool has_default;
@@ -30,16 +32,18 @@ static cudaError_t assign_default(const Work *work, const Execution *execution) 
 
 static void destroy_condition(Work *work) { handle_close(&((ConditionWork *)work)->condition->handle); }
 
+static const WorkType condition_work_type = {
+    .node_type = cudaGraphNodeTypeEmpty, .run = assign_default, .destroy = destroy_condition};
+
 cudaError_t condition_create(Call call, Graph *graph, unsigned default_value, unsigned flags,
                              cudaGraphConditionalHandle *handle) {
-    static const WorkType type = {
-        .node_type = cudaGraphNodeTypeEmpty, .run = assign_default, .destroy = destroy_condition};
     TRY(graph_check(call, graph));
     TRY(NEED(call, handle));
     TRY(check_no_flags(call, flags & ~(unsigned)cudaGraphCondAssignDefault));
-    ConditionWork *item = work_new(&type, sizeof *item, call);
+    ConditionWork *item = work_new(&condition_work_type, sizeof *item, call);
     item->condition = must_alloc(sizeof *item->condition);
-    *item->condition = (Condition){.owner = &item->work, .default_value = default_value, .has_default = flags};
+    *item->condition =
+        (Condition){.owner = &item->work, .graph = graph->id, .default_value = default_value, .has_default = flags};
     handle_open(&item->condition->handle, &condition_type, NULL);
     VEC_PUSH(NULL, graph->held, &item->work);
     *handle = address_of(item->condition);
@@ -58,33 +62,49 @@ ROUTINE(cudaGraphSetConditional) {
     }
 }
 
-cudaError_t conditional_spec(Call call, const struct cudaConditionalNodeParams *params, NodeSpec *spec) {
+static bool is_used(const Condition *condition) {
+    return node_is_live(condition->node) && condition->node->spec.work == condition->owner;
+}
+
+cudaError_t conditional_add(Call call, Graph *graph, NodeSpan dependencies, struct cudaConditionalNodeParams *params,
+                            Node **added) {
     static const unsigned most_bodies[] = {
         [cudaGraphCondTypeIf] = 2, [cudaGraphCondTypeWhile] = 1, [cudaGraphCondTypeSwitch] = 1 << 16};
-    const Condition *condition = pointer_to(params->handle);
+    Condition *condition = pointer_to(params->handle);
     TRY(handle_check(call, &condition_type, condition));
+    if (is_used(condition) || (condition->graph != graph->id && !graph->nested))
+        return refuse(call, cudaErrorInvalidValue,
+                      "a conditional handle is for one node, within the graph that it was made for");
     if (params->type >= COUNT_OF(most_bodies))
         return refuse(call, cudaErrorInvalidValue, "%u is not a type of conditional node", params->type);
     if (!params->size || params->size > most_bodies[params->type])
         return refuse(call, cudaErrorInvalidValue, "this type of node has 1 to %u bodies, not %u",
                       most_bodies[params->type], params->size);
-    *spec = (NodeSpec){
+    NodeSpec spec = {
         .type = cudaGraphNodeTypeConditional, .work = work_retain(condition->owner), .conditional = params->type};
-    for (unsigned i = 0; i < params->size; i++) VEC_PUSH(NULL, spec->graphs, graph_new());
+    for (unsigned i = 0; i < params->size; i++) VEC_PUSH(NULL, spec.graphs, graph_new());
+    condition->node = *added = graph_append(graph, spec, dependencies);
+    params->phGraph_out = spec.graphs.items;
     return cudaSuccess;
 }
 
-cudaError_t conditional_check(Call call, const NodeSpec *spec) {
-    VEC_FOR_EACH(body, spec->graphs)
-        VEC_FOR_EACH(node, (*body)->nodes) {
-            enum cudaGraphNodeType type = (*node)->spec.type;
-            if (type == cudaGraphNodeTypeHost || (type > cudaGraphNodeTypeEmpty && type <= cudaGraphNodeTypeMemFree))
-                return refuse(call, cudaErrorInvalidValue, "the body of a conditional node may not have %s nodes",
-                              node_type_name(type));
-            TRY(conditional_check(call, &(*node)->spec));
-        }
+static cudaError_t check_graph(Call call, const Graph *graph, bool in_body) {
+    VEC_FOR_EACH(work, graph->held)
+        if ((*work)->type == &condition_work_type && !is_used(((const ConditionWork *)*work)->condition))
+            return refuse(call, cudaErrorInvalidValue, "the graph has a conditional handle that no node uses");
+    VEC_FOR_EACH(node, graph->nodes) {
+        enum cudaGraphNodeType type = (*node)->spec.type;
+        if (in_body &&
+            (type == cudaGraphNodeTypeHost || (type > cudaGraphNodeTypeEmpty && type <= cudaGraphNodeTypeMemFree)))
+            return refuse(call, cudaErrorInvalidValue, "the body of a conditional node may not have %s nodes",
+                          node_type_name(type));
+        VEC_FOR_EACH(nested, (*node)->spec.graphs)
+            TRY(check_graph(call, *nested, in_body || type == cudaGraphNodeTypeConditional));
+    }
     return cudaSuccess;
 }
+
+cudaError_t conditionals_check(Call call, const Graph *graph) { return check_graph(call, graph, false); }
 
 typedef struct {
     Work work;

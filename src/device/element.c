@@ -31,7 +31,7 @@ static const FormatRow formats[] = {
     NORMALIZED(SNORM, Signed, 16),
 };
 
-enum { PLAIN_FORMATS = 8, VIEW_CHANNEL_COUNTS = 3 };
+enum { PLAIN_FORMATS = 8, VIEW_CHANNEL_COUNTS = 3, LAST_VIEW_FORMAT = 0x22 };
 
 /* The numbers of the formats that are block-compressed, packed or for video. */
 enum { PACKED_FORMAT = 0x50, FIRST_SPECIAL_FORMAT = 0x91, LAST_SPECIAL_FORMAT = 0xb5, LAST_SPECIAL_KIND = 31 };
@@ -93,6 +93,8 @@ cudaError_t element_from_runtime(Call call, const struct cudaChannelFormatDesc *
 
 cudaError_t element_from_view(Call call, CUresourceViewFormat format, ElementFormat *element) {
     unsigned index = format - 1;
+    if (index >= LAST_VIEW_FORMAT)
+        return refuse(call, cudaErrorInvalidValue, "%u is not a format that a view can have", format);
     if (index / VIEW_CHANNEL_COUNTS >= PLAIN_FORMATS) return refuse_special(call);
     *element = element_of(&formats[index / VIEW_CHANNEL_COUNTS], 1U << index % VIEW_CHANNEL_COUNTS);
     return cudaSuccess;

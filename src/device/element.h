@@ -15,7 +15,6 @@ typedef struct {
 
 cudaError_t element_from_driver(Call call, CUarray_format format, unsigned channels, ElementFormat *element);
 cudaError_t element_from_runtime(Call call, const struct cudaChannelFormatDesc *desc, ElementFormat *element);
-/* The format must not be CU_RES_VIEW_FORMAT_NONE. */
 cudaError_t element_from_view(Call call, CUresourceViewFormat format, ElementFormat *element);
 struct cudaChannelFormatDesc element_to_runtime(ElementFormat element);
 

@@ -207,6 +207,7 @@ static cudaError_t time_of(Call call, Event *event, const char *which, uint64_t 
 
 cudaError_t event_elapsed(Call call, cudaEvent_t start, cudaEvent_t end, float *ms) {
     uint64_t start_ns = 0, end_ns = 0;
+    if (!ms && call.driver) return refuse(call, cudaErrorInvalidResourceHandle, "the place for the result is null");
     TRY(NEED(call, ms));
     TRY(time_of(call, start, "start", &start_ns));
     TRY(time_of(call, end, "end", &end_ns));
@@ -220,6 +221,7 @@ cudaError_t event_elapsed(Call call, cudaEvent_t start, cudaEvent_t end, float *
 }
 
 cudaError_t event_export(Call call, cudaEvent_t event, IpcToken *token) {
+    TRY(NEED(call, event));
     TRY(event_check(call, event));
     if (!event->shared)
         return refuse(call, cudaErrorInvalidResourceHandle, "the event was not created with cudaEventInterprocess");
@@ -232,6 +234,7 @@ cudaError_t event_import(Call call, const IpcToken *token, cudaEvent_t *event) {
     SharedEvent *shared;
     TRY(context_current(call, &context));
     TRY(NEED(call, event));
+    TRY(ipc_token_check_foreign(call, token));
     TRY(shared_event_open(call, token, &shared));
     *event = make(context, cudaEventDisableTiming | cudaEventInterprocess, shared);
     return cudaSuccess;

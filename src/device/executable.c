@@ -30,15 +30,6 @@ cudaError_t executable_check(Call call, const Executable *executable) {
     return handle_check(call, &executable_type, executable);
 }
 
-static cudaError_t check_bodies(Call call, const Graph *graph) {
-    VEC_FOR_EACH(node, graph->nodes) {
-        const NodeSpec *spec = &(*node)->spec;
-        if (spec->type == cudaGraphNodeTypeConditional) TRY(conditional_check(call, spec));
-        if (spec->type == cudaGraphNodeTypeGraph) TRY(check_bodies(call, spec->graphs.items[0]));
-    }
-    return cudaSuccess;
-}
-
 /* Its memory has one address, and its conditions one value. */
 static cudaError_t check_sole(Call call, const Graph *graph) {
     const Executable *earlier = graph->executable;
@@ -60,7 +51,7 @@ cudaError_t executable_create(Call call, Graph *graph, cudaGraphInstantiateParam
     if (flags >= 2ULL * cudaGraphInstantiateFlagUseNodePriority)
         return refuse(call, cudaErrorInvalidValue, "%#llx is not a set of instantiation flags", flags);
     TRY(check_sole(call, graph));
-    TRY(check_bodies(call, graph));
+    TRY(conditionals_check(call, graph));
     Graph *clone = graph_clone(graph);
     if (!graph_sort(clone)) {
         graph_free(clone);
@@ -129,6 +120,8 @@ static bool can_adopt(const NodeSpec *old, const NodeSpec *new) {
 
 static Difference compare_specs(const NodeSpec *old, const NodeSpec *new) {
     if (old->type != new->type) return (Difference){.result = cudaGraphExecUpdateErrorNodeTypeChanged};
+    if (old->type == cudaGraphNodeTypeKernel && !can_adopt(old, new))
+        return (Difference){.result = cudaGraphExecUpdateErrorAttributesChanged};
     if (old->graphs.count != new->graphs.count || old->conditional != new->conditional || !can_adopt(old, new))
         return (Difference){.result = cudaGraphExecUpdateErrorParametersChanged};
     Difference difference = {0};
@@ -179,12 +172,14 @@ cudaError_t executable_replace(Call call, Node *node, NodeSpec spec) {
     if (!differs) adopt_spec(&node->spec, &spec);
     node_spec_release(&spec);
     if (!differs) return cudaSuccess;
-    return refuse(call, cudaErrorInvalidValue, "in an executable graph, %s",
-                  node->spec.work ? node->spec.work->type->update_rule : "a child graph keeps its shape");
+    if (!node->spec.work)
+        return refuse(call, cudaErrorGraphExecUpdateFailure, "the new child graph has another shape than the old one");
+    return refuse(call, cudaErrorInvalidValue, "in an executable graph, %s", node->spec.work->type->update_rule);
 }
 
 cudaError_t executable_update(Call call, Executable *executable, Graph *graph, cudaGraphExecUpdateResultInfo *result) {
-    TRY(NEED(call, result));
+    Difference ignored;
+    if (!result) result = &ignored;
     *result = (Difference){.result = cudaGraphExecUpdateError};
     TRY(executable_check(call, executable));
     TRY(graph_check(call, graph));

@@ -58,6 +58,8 @@ cudaError_t graph_check(Call call, const Graph *graph) {
     return handle_check(call, &graph_type, graph);
 }
 
+bool node_is_live(const Node *node) { return handle_is_live(&node_type, node); }
+
 cudaError_t node_check(Call call, const Node *node) {
     TRY(device_ready(call));
     return handle_check(call, &node_type, node);
@@ -117,6 +119,16 @@ cudaError_t graph_check_nodes(Call call, const Graph *graph, NodeSpan nodes) {
         if (nodes.items[i]->scratch != i)
             return refuse(call, cudaErrorInvalidValue, "nodes %zu and %zu of the list are the same", i,
                           nodes.items[i]->scratch);
+    return cudaSuccess;
+}
+
+cudaError_t edge_data_check(Call call, NodeSpan from, const cudaGraphEdgeData *edges) {
+    enum { LAST_KERNEL_PORT = 2, LAST_EDGE_TYPE = 1 };
+    for (size_t i = 0; edges && from.items && i < from.count; i++) {
+        if (edges[i].to_port || edges[i].from_port > LAST_KERNEL_PORT || edges[i].type > LAST_EDGE_TYPE)
+            return refuse(call, cudaErrorInvalidValue, "edge %zu has a port or a type that does not exist", i);
+        if (edges[i].from_port || edges[i].type) TRY(node_check_type(call, from.items[i], cudaGraphNodeTypeKernel));
+    }
     return cudaSuccess;
 }
 
@@ -241,13 +253,18 @@ static void add_unvisited(NodeList *list, NodeSpan nodes, uint64_t visit, size_t
     }
 }
 
-NodeList node_ancestors(NodeSpan nodes, size_t most) {
+Node *node_find_ancestor(NodeSpan nodes, size_t most, bool (*suits)(const Node *node, const void *arg),
+                         const void *arg) {
     static _Atomic uint64_t visits;
     uint64_t visit = ++visits;
-    NodeList found = {0};
-    add_unvisited(&found, nodes, visit, most);
-    for (size_t i = 0; i < found.count; i++)
-        add_unvisited(&found, node_span(&found.items[i]->dependencies), visit, most);
+    NodeList met = {0};
+    Node *found = NULL;
+    add_unvisited(&met, nodes, visit, most);
+    for (size_t i = 0; !found && i < met.count; i++) {
+        if (suits(met.items[i], arg)) found = met.items[i];
+        add_unvisited(&met, node_span(&met.items[i]->dependencies), visit, most);
+    }
+    free(met.items);
     return found;
 }
 

@@ -72,10 +72,13 @@ cudaError_t graph_check_cloneable(Call call, const Graph *graph);
 bool graph_is_cloneable(const Graph *graph);
 /* That nodes and edges may be taken out of it. */
 cudaError_t graph_check_prunable(Call call, const Graph *graph);
+bool node_is_live(const Node *node);
 cudaError_t node_check(Call call, const Node *node);
 cudaError_t node_check_type(Call call, const Node *node, enum cudaGraphNodeType type);
 /* That the graph is live, and the nodes are distinct nodes of it. */
 cudaError_t graph_check_nodes(Call call, const Graph *graph, NodeSpan nodes);
+/* Data for edges from these nodes, which may be NULL. It only relaxes order, so every edge is kept as a full one. */
+cudaError_t edge_data_check(Call call, NodeSpan from, const cudaGraphEdgeData *edges);
 const char *node_type_name(enum cudaGraphNodeType type);
 
 /* These take over what the spec holds. */
@@ -92,7 +95,8 @@ Node *graph_find_clone(const Graph *clone, const Node *original);
 cudaError_t graph_connect(Call call, Graph *graph, Node *const *from, Node *const *to, size_t count);
 cudaError_t graph_disconnect(Call call, Graph *graph, Node *const *from, Node *const *to, size_t count);
 
-/* These nodes and those that lead to them, the nearest first, up to `most`. The caller frees the list. */
-NodeList node_ancestors(NodeSpan nodes, size_t most);
+/* The nearest that suits, of these nodes and those that lead to them. NULL if none of the first `most` does. */
+Node *node_find_ancestor(NodeSpan nodes, size_t most, bool (*suits)(const Node *node, const void *arg),
+                         const void *arg);
 /* Sets `order`, in nested graphs too. False if there is a cycle. */
 bool graph_sort(Graph *graph);

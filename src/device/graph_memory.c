@@ -7,13 +7,14 @@
 #include "device/allocation.h"
 #include "device/memory_pool.h"
 
-#include <stdlib.h>
+#include <pthread.h>
 
 typedef struct {
     Work work;
     struct cudaMemAllocNodeParams params;
     MemoryPool *pool;
     atomic_bool allocated;  /* and then it holds a reference to itself */
+    _Atomic uint64_t lives; /* how often it has been submitted */
     uint64_t owner;         /* the id of the graph that allocates it */
     uint64_t last_freer;    /* of the latest other graph to be given a node that frees it */
     const Work *vacated_by; /* the owner's node that frees it, until a later node takes the address again */
@@ -23,7 +24,11 @@ typedef struct {
 typedef struct {
     Work work;
     AllocationNode *memory;
+    _Atomic uint64_t life; /* that it was last submitted to end */
 } FreeNode;
+
+/* cudaFree does not order a later launch after itself, so a free that runs late must not end the next life. */
+static pthread_mutex_t waking = PTHREAD_MUTEX_INITIALIZER;
 
 /* The Allocation.record of such memory. */
 typedef struct {
@@ -50,6 +55,7 @@ static AllocationNode *memory_of(const Node *node) {
 static void allocation_submitted(Work *work, void *ticket) {
     (void)ticket;
     AllocationNode *node = (AllocationNode *)work;
+    node->lives++;
     if (atomic_exchange(&node->allocated, true)) return;
     work_retain(work);
     pool_charge(node->pool, (int64_t)node->params.bytesize);
@@ -57,13 +63,16 @@ static void allocation_submitted(Work *work, void *ticket) {
 
 static cudaError_t run_allocation(const Work *work, const Execution *execution) {
     (void)execution;
+    pthread_mutex_lock(&waking);
     memory_set_dormant(start_of((const AllocationNode *)work), false, work->call);
+    pthread_mutex_unlock(&waking);
     return cudaSuccess;
 }
 
 static void destroy_allocation(Work *work) { memory_free(start_of((AllocationNode *)work), work->call); }
 
-static bool suits(const Node *node, const struct cudaMemAllocNodeParams *params) {
+static bool suits(const Node *node, const void *wanted) {
+    const struct cudaMemAllocNodeParams *params = wanted;
     const AllocationNode *memory = memory_of(node);
     return memory && memory->vacated_by == node->spec.work && memory->params.bytesize == params->bytesize &&
            memory->params.poolProps.location.id == params->poolProps.location.id;
@@ -73,12 +82,8 @@ static bool suits(const Node *node, const struct cudaMemAllocNodeParams *params)
  * temporaries then needs no more room than on a GPU. Only the nearest ancestors are tried, to keep building linear. */
 static AllocationNode *find_reusable(NodeSpan dependencies, const struct cudaMemAllocNodeParams *params) {
     enum { MOST_ANCESTORS = 1024 };
-    NodeList ancestors = node_ancestors(dependencies, MOST_ANCESTORS);
-    AllocationNode *found = NULL;
-    for (size_t i = 0; !found && i < ancestors.count; i++)
-        if (suits(ancestors.items[i], params)) found = memory_of(ancestors.items[i]);
-    free(ancestors.items);
-    return found;
+    const Node *found = node_find_ancestor(dependencies, MOST_ANCESTORS, suits, params);
+    return found ? memory_of(found) : NULL;
 }
 
 static cudaError_t new_allocation(Call call, const Graph *graph, const struct cudaMemAllocNodeParams *params,
@@ -134,6 +139,7 @@ struct cudaMemAllocNodeParams allocation_node_params(const Work *work) {
 static void free_submitted(Work *work, void *ticket) {
     (void)ticket;
     AllocationNode *node = ((FreeNode *)work)->memory;
+    ((FreeNode *)work)->life = node->lives;
     if (!atomic_exchange(&node->allocated, false)) return;
     pool_charge(node->pool, -(int64_t)node->params.bytesize);
     work_release(&node->work);
@@ -141,7 +147,10 @@ static void free_submitted(Work *work, void *ticket) {
 
 static cudaError_t run_free(const Work *work, const Execution *execution) {
     (void)execution;
-    memory_set_dormant(start_of(((const FreeNode *)work)->memory), true, work->call);
+    const FreeNode *item = (const FreeNode *)work;
+    pthread_mutex_lock(&waking);
+    if (item->life == item->memory->lives) memory_set_dormant(start_of(item->memory), true, work->call);
+    pthread_mutex_unlock(&waking);
     return cudaSuccess;
 }
 

@@ -107,9 +107,7 @@ cudaError_t ipc_memory_open(Call call, const IpcToken *token, void **pointer) {
     Context *context;
     TRY(context_current(call, &context));
     TRY(NEED(call, pointer));
-    if (token->kind == IPC_MEMORY && token->process == getpid())
-        return refuse(call, cudaErrorDeviceUninitialized,
-                      "this process made the handle, so it must use its own pointer");
+    TRY(ipc_token_check_foreign(call, token));
     RETURN_HOLDING(&imports_lock, open_locked(call, token, context, pointer));
 }
 

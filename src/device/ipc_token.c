@@ -15,6 +15,11 @@ IpcToken ipc_token_make(IpcKind kind, int file, uint64_t offset, uint64_t size) 
         .kind = kind, .process = getpid(), .file = file, .inode = status.st_ino, .offset = offset, .size = size};
 }
 
+cudaError_t ipc_token_check_foreign(Call call, const IpcToken *token) {
+    if (token->process != getpid()) return cudaSuccess;
+    return refuse(call, cudaErrorDeviceUninitialized, "this process made the handle, so it must use the original");
+}
+
 static bool names(const IpcToken *token, const struct stat *status) {
     uint64_t size = (uint64_t)status->st_size;
     return S_ISREG(status->st_mode) && !status->st_nlink && status->st_ino == token->inode && token->size <= size &&
@@ -23,7 +28,8 @@ static bool names(const IpcToken *token, const struct stat *status) {
 
 cudaError_t ipc_token_open(Call call, const IpcToken *token, IpcKind kind, int *file) {
     if (token->kind != kind)
-        return refuse(call, cudaErrorInvalidValue, "the handle was not made by the matching export call");
+        return refuse(call, kind == IPC_EVENT ? cudaErrorMapBufferObjectFailed : cudaErrorInvalidValue,
+                      "the handle was not made by the matching export call");
     char path[64];
     snprintf(path, sizeof path, "/proc/%d/fd/%d", token->process, token->file);
     struct stat status;

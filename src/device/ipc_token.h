@@ -19,5 +19,6 @@ typedef struct {
 _Static_assert(sizeof(IpcToken) == CUDA_IPC_HANDLE_SIZE, "a token fills a handle");
 
 IpcToken ipc_token_make(IpcKind kind, int file, uint64_t offset, uint64_t size);
+cudaError_t ipc_token_check_foreign(Call call, const IpcToken *token);
 /* The caller closes the file. */
 cudaError_t ipc_token_open(Call call, const IpcToken *token, IpcKind kind, int *file);

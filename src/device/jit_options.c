@@ -7,6 +7,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+enum { LAST_OPTION = 34 }; /* of CUDA 13.0 */
+
 static void write_log(JitLog log, const char *text) {
     if (!log.text || !log.capacity) return;
     snprintf(log.text, log.capacity, "%s", text);
@@ -35,7 +37,9 @@ cudaError_t jit_options_read(Call call, JitOptions options, JitLog *errors) {
         case CU_JIT_GLOBAL_SYMBOL_COUNT:
             if (*value) return refuse_unsupported(call, "device symbols cannot be bound to host addresses");
             break;
-        default: break;
+        default:
+            if ((unsigned)options.names[i] > LAST_OPTION)
+                return refuse(call, cudaErrorInvalidValue, "%u is not an option", options.names[i]);
         }
     }
     write_log(information, "");

@@ -100,8 +100,15 @@ static cudaError_t run_launch(const Work *work, const Execution *execution) {
 
 static void destroy_launch(Work *work) { instance_release(((Launch *)work)->function->instance); }
 
-static const WorkType launch_type = {
-    .node_type = cudaGraphNodeTypeKernel, .run = run_launch, .destroy = destroy_launch};
+static bool can_become(const Work *work, const Work *other) {
+    return launch_is_cooperative(work) == launch_is_cooperative(other);
+}
+
+static const WorkType launch_type = {.node_type = cudaGraphNodeTypeKernel,
+                                     .run = run_launch,
+                                     .destroy = destroy_launch,
+                                     .can_become = can_become,
+                                     .update_rule = "a kernel node stays cooperative, or stays plain"};
 
 static cudaError_t unpack_extra(Call call, void **extra, const PtxKernel *ptx, Bytes *packed) {
     const size_t *size = NULL;

@@ -129,6 +129,7 @@ static cudaError_t kernel_not_found(Call call, const Library *library, const cha
 
 cudaError_t library_find_kernel(Call call, const Library *library, const char *name, size_t *index) {
     TRY(NEED(call, name));
+    if (!*name) return refuse(call, cudaErrorInvalidValue, "the name is empty");
     const PtxKernel *kernel = ptx_find_kernel(library->outline, name);
     if (!kernel) return kernel_not_found(call, library, name);
     *index = (size_t)(kernel - library->outline->kernels.items);

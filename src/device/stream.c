@@ -156,7 +156,9 @@ cudaError_t stream_resolve_for_batch(Call call, cudaStream_t handle, size_t coun
     if (stream_is_legacy(*stream))
         return refuse(call, cudaErrorInvalidValue, "a batch cannot go on the legacy default stream");
     if (!count) return refuse(call, cudaErrorInvalidValue, "the batch is empty");
-    RETURN_HOLDING(&streams_lock, capture_check_absent(call, *stream));
+    if (!(*stream)->capture) return cudaSuccess;
+    return refuse(call, cudaErrorStreamCaptureUnsupported,
+                  "the stream is capturing, and a batch cannot be part of a graph");
 }
 
 bool stream_is_legacy(const Stream *stream) { return stream->kind == QUEUE_LEGACY; }

@@ -42,7 +42,6 @@ cudaError_t resource_element(Call call, const CUDA_RESOURCE_DESC *resource, Elem
 }
 
 static cudaError_t apply_view_format(Call call, CUresourceViewFormat view, ElementFormat *element) {
-    if (view == CU_RES_VIEW_FORMAT_NONE) return cudaSuccess;
     unsigned size = element->size;
     TRY(element_from_view(call, view, element));
     if (element->size == size) return cudaSuccess;
@@ -67,13 +66,16 @@ static cudaError_t lay_out_rows(Call call, uint64_t address, struct cudaPitchedP
                                 TextureLevel *level) {
     if (!address) return refuse(call, cudaErrorInvalidValue, "`devPtr` is a null pointer");
     unsigned alignment = DEVICE_LIMIT(TEXTURE_ALIGNMENT), size = texel_size(texture->format);
+    Allocation allocation;
+    bool known = memory_find(address, &allocation);
+    if (address % alignment && !known)
+        return refuse(call, cudaErrorInvalidValue, "`devPtr` is not device memory: copy the data there first");
     if (address % alignment)
         return refuse(call, cudaErrorInvalidValue,
                       "`devPtr` is %ju bytes past a multiple of %u, the texture alignment: pass the start of "
                       "the allocation, and add the offset to the coordinates",
                       (uintmax_t)(address % alignment), alignment);
-    Allocation allocation;
-    if (!memory_find(address, &allocation)) allocation = (Allocation){.start = address, .bytes = pointer_to(address)};
+    if (!known) allocation = (Allocation){.start = address, .bytes = pointer_to(address)};
     bool is_empty = !rows.xsize || !rows.ysize;
     uint64_t span = is_empty ? 0 : (rows.ysize - 1) * rows.pitch + rows.xsize * size,
              room = allocation.start + allocation.size - address;
@@ -145,6 +147,13 @@ static cudaError_t check_view_range(Call call, const char *what, unsigned first,
                   count);
 }
 
+static cudaError_t check_view_extent(Call call, const CUDA_RESOURCE_VIEW_DESC *view, const Array *array) {
+    struct cudaExtent extent = array->extent;
+    if (view->width == extent.width && view->height == extent.height && view->depth == extent.depth) return cudaSuccess;
+    return refuse(call, cudaErrorInvalidValue, "the view is %zu x %zu x %zu, but its array is %zu x %zu x %zu",
+                  view->width, view->height, view->depth, extent.width, extent.height, extent.depth);
+}
+
 static cudaError_t lay_out_arrays(Call call, const TextureRequest *request, Texture *texture, TextureLevel *levels) {
     Mipmap arrays;
     TRY(resource_arrays(call, &request->resource, &arrays));
@@ -156,6 +165,7 @@ static cudaError_t lay_out_arrays(Call call, const TextureRequest *request, Text
     CUDA_RESOURCE_VIEW_DESC view = {0};
     if (request->has_view) {
         view = request->view;
+        TRY(check_view_extent(call, &view, base));
         TRY(check_view_range(call, "levels", view.firstMipmapLevel, view.lastMipmapLevel, arrays.level_count));
         TRY(check_view_range(call, "layers", view.firstLayer, view.lastLayer, texture->layers));
         texture->level_count = view.lastMipmapLevel - view.firstMipmapLevel + 1;
@@ -178,6 +188,8 @@ cudaError_t resource_lay_out(Call call, const TextureRequest *request, Texture *
         return refuse(call, cudaErrorInvalidValue, "only an array can have a resource view");
     if (request->has_view) TRY(apply_view_format(call, request->view.format, &element));
     texture->format = texel_format_of(element);
+    if (request->is_surface && element.normalized)
+        texture->format.kind = texture->format.kind == CHANNEL_SIGNED ? CHANNEL_SNORM : CHANNEL_UNORM;
     texture->backed_texels = UINT32_MAX;
     texture->level_count = 1;
     texture->levels = levels;

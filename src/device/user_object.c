@@ -89,11 +89,7 @@ static bool refers_to(const Work *work, const UserObject *object) {
 cudaError_t user_object_take_back(Call call, cudaUserObject_t object, unsigned count, Graph *graph) {
     TRY(graph_check(call, graph));
     TRY(check(call, object, count, false));
-    unsigned held = 0;
-    VEC_FOR_EACH(work, graph->held) held += refers_to(*work, object);
-    if (held < count)
-        return refuse(call, cudaErrorInvalidValue, "the graph holds %u references to the object, not %u", held, count);
-    for (size_t i = graph->held.count; count;) {
+    for (size_t i = graph->held.count; i && count;) {
         Work *work = graph->held.items[--i];
         if (!refers_to(work, object)) continue;
         graph->held.items[i] = VEC_POP(graph->held);

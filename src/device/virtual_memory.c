@@ -308,8 +308,8 @@ static bool cuts_a_mapping(uint64_t address) {
 
 /* The range may have gaps. */
 static cudaError_t unmap(Call call, uint64_t start, size_t size) {
-    if (!size || cuts_a_mapping(start) || cuts_a_mapping(start + size))
-        return refuse(call, cudaErrorInvalidValue, "the range must not be empty, or cut a mapping in two");
+    if (!size || !reservation_at(start) || cuts_a_mapping(start) || cuts_a_mapping(start + size))
+        return refuse(call, cudaErrorInvalidValue, "the range must begin in a reservation, and cut no mapping in two");
     for (Mapping *mapping; (mapping = (Mapping *)ranges_overlapping(&mappings, start, size)); free(mapping)) {
         ranges_remove(&mappings, &mapping->range);
         publish(call, mapping->range.start, range_end(&mapping->range));

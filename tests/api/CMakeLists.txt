@@ -1,7 +1,7 @@
 set(flags -std=c++17 -lcuda)
 
 # The expected output is an H100's (CUDA 13.0, driver 580).
-foreach(name memory streams graphs calls driver_calls states memory_corners work_corners random_copies)
+foreach(name memory streams graphs calls driver_calls states memory_corners work_corners code_corners random_copies)
     heddle_cuda_test(${name} FLAGS ${flags} EXPECTED ${name}.expected)
 endforeach()
 
@@ -30,6 +30,7 @@ process_test(forkWithWorkPending STDERR "forked from one that had already used C
 process_test(freedUnderGraph STDERR "use-after-free.*cudaMemsetAsync")
 process_test(textureUnderGraph STATUS 66 STDERR "use-after-free.*fetch")
 process_test(afterFreeNode STATUS 66 STDERR "use-after-free.*append" "cudaFreeAsync")
+process_test(relaunchAfterFree)
 process_test(staleHandles STDERR "not a live stream" "not a live CUDA array" "not a live event")
 process_test(unimplemented STDERR "cudaGraphicsUnregisterResource" "does not implement")
 process_test(privateTables STATUS 125 STDERR "api_process has NVIDIA's CUDA runtime linked in statically" "-cudart shared")

@@ -311,6 +311,25 @@ static void afterFreeNode() {
     EXPECT(cudaStreamSynchronize(stream) == cudaErrorIllegalAddress);
 }
 
+// The first free cannot run until long after the second launch has.
+static void relaunchAfterFree() {
+    cudaGraph_t graph;
+    cudaStream_t stream = newStream(cudaStreamNonBlocking), other = newStream(cudaStreamNonBlocking);
+    int *kept;
+    Gate gate;
+    CK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    CK(cudaMallocAsync(&kept, 4, stream)), CK(cudaMemsetAsync(kept, 0, 4, stream));
+    CK(cudaStreamEndCapture(stream, &graph));
+    cudaGraphExec_t exec = instantiate(graph);
+    gate.hold(other);
+    CK(cudaGraphLaunch(exec, stream)), CK(cudaFree(kept));
+    CK(cudaGraphLaunch(exec, stream)), CK(cudaStreamSynchronize(stream));
+    gate.open();
+    SYNC();
+    append<<<1, 1>>>(kept, 6);
+    EXPECT(valueAt(kept) == 6);
+}
+
 static void staleHandles() {
     cudaStream_t stream = newStream();
     cudaEvent_t event = newEvent();
@@ -391,6 +410,7 @@ int main(int argc, char **argv) {
     CASE(freedUnderGraph);
     CASE(textureUnderGraph);
     CASE(afterFreeNode);
+    CASE(relaunchAfterFree);
     CASE(poolAccess);
     CASE(mappingAccess);
     CASE(staleHandles);

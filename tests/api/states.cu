@@ -1,11 +1,13 @@
 // One list of valid calls, made in each state that can turn a valid call down: after a kernel's fault, during a
-// capture, and with no context.
+// capture, with no context, and with nulls for its results or its handles.
 #include "graphs.h"
 
 #include <cuda_profiler_api.h>
 #include <functional>
+#include <set>
 
 __device__ int variable;
+static int *target; // of the launches
 
 constexpr cudaMemLocation device0 = {cudaMemLocationTypeDevice, 0};
 constexpr size_t GRANULE = 2 << 20;
@@ -66,6 +68,7 @@ static void makeThings() {
     for (cudaEvent_t *p : {&t.recorded, &t.fresh, &t.spareEvent}) *p = newEvent();
     t.shared = newEvent(cudaEventInterprocess | cudaEventDisableTiming);
     CK(cudaEventRecord(t.recorded, t.stream));
+    target = zeros<int>(1);
     makeMemory();
     makeArrays();
     for (cudaGraph_t *p : {&t.graph, &t.spareGraph}) *p = newGraph();
@@ -83,7 +86,8 @@ static void makeThings() {
 // Room for any result.
 static struct {
     alignas(16) char bytes[2048];
-    template <class T> operator T *() { return (T *)memset(bytes, 0, sizeof bytes); }
+    bool isNull;
+    template <class T> operator T *() { return isNull ? nullptr : (T *)memset(bytes, 0, sizeof bytes); }
 } out;
 
 struct Call {
@@ -94,7 +98,7 @@ struct Call {
 #define CALL_AS(label, ...) {label, [] { return int(__VA_ARGS__); }}
 
 static int word;
-static void *arguments[] = {&t.device, &word};
+static void *arguments[] = {&target, &word};
 static void nothing(void *) {}
 static CUdeviceptr at(const void *pointer) { return (CUdeviceptr)pointer; }
 
@@ -336,12 +340,30 @@ static void withNoContext() {
     std::thread(makeEach).join();
 }
 
+static void withNullResults() {
+    makeThings();
+    const std::set<std::string> crashing = {
+        "cudaGetSymbolAddress",   "cudaGetSymbolSize",      "cudaMemPoolSetAttribute",
+        "cudaIpcGetMemHandle",    "cudaIpcGetEventHandle",  "cudaStreamGetDevice",
+        "cudaStreamGetAttribute", "cudaStreamSetAttribute", "cuModuleGetLoadingMode"}; // in NVIDIA's libraries
+    out.isNull = true;
+    for (const Call &call : *calls)
+        if (!crashing.count(call.name)) showInt(call.name, call.make());
+}
+
+static void withNullHandles() {
+    target = zeros<int>(1);
+    makeEach();
+}
+
 int main() {
     for (auto *list : {&runtimeCalls, &driverCalls}) {
         calls = list;
         SECTION(afterFault);
         SECTION(capturingStrictly);
         SECTION(capturingLoosely);
+        SECTION(withNullResults);
+        SECTION(withNullHandles);
     }
     SECTION(withNoContext);
 }

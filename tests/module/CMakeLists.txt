@@ -6,6 +6,8 @@ heddle_unit_test(cache module)
 foreach(name sampling objects loading printing heap)
     heddle_cuda_test(${name} FLAGS -std=c++17 -O1 -w -lcuda EXPECTED ${name}.expected)
 endforeach()
+heddle_cuda_test(sampling-avx2 PROGRAM module_sampling EXPECTED sampling.expected)
+set_property(TEST module/sampling-avx2 APPEND PROPERTY ENVIRONMENT HEDDLE_VECTOR_UNIT=avx2)
 
 heddle_cuda_program(module_faults SOURCES faults.cu FLAGS -lineinfo -lcuda)
 function(fault_test name status)

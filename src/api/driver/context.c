@@ -171,9 +171,8 @@ API CUresult cuCtxSynchronize_v2(CUcontext ctx) {
 }
 
 API CUresult cuCtxRecordEvent(CUcontext ctx, CUevent event) {
-    Call call = THIS_CALL;
-    DRIVER_TRY(ctx ? context_check(call, ctx) : context_current(call, &ctx));
-    return driver_finish(event_record_context(call, event, ctx));
+    DRIVER_TRY(context_check(THIS_CALL, ctx));
+    return driver_finish(event_record_context(THIS_CALL, event, ctx));
 }
 
 API CUresult cuCtxWaitEvent(CUcontext ctx, CUevent event) {

@@ -1,4 +1,4 @@
-/* Stream capture. Edge data only relaxes order, so it is accepted and every edge is kept as a full one. */
+/* Stream capture. */
 #include "device/capture.h"
 
 #include "api/api.h"
@@ -12,7 +12,7 @@ API cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream, cudaGraph_t g
                                               const cudaGraphNode_t *dependencies,
                                               const cudaGraphEdgeData *dependencyData, size_t numDependencies,
                                               enum cudaStreamCaptureMode mode) {
-    (void)dependencyData;
+    RUNTIME_TRY(edge_data_check(THIS_CALL, (NodeSpan){dependencies, numDependencies}, dependencyData));
     RUNTIME_TRY(stream_resolve(THIS_CALL, stream, &stream));
     RUNTIME_TRY(graph_check(THIS_CALL, graph));
     return api_finish(capture_begin(THIS_CALL, stream, mode, graph, (NodeSpan){dependencies, numDependencies}));
@@ -54,7 +54,7 @@ API cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, enum cudaStreamCap
 API cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNode_t *dependencies,
                                                     const cudaGraphEdgeData *dependencyData, size_t numDependencies,
                                                     unsigned flags) {
-    (void)dependencyData;
+    RUNTIME_TRY(edge_data_check(THIS_CALL, (NodeSpan){dependencies, numDependencies}, dependencyData));
     RUNTIME_TRY(stream_resolve(THIS_CALL, stream, &stream));
     RUNTIME_TRY(check_no_flags(THIS_CALL, flags & ~(unsigned)cudaStreamSetCaptureDependencies));
     return api_finish(capture_update_frontier(THIS_CALL, stream, (NodeSpan){dependencies, numDependencies}, flags));

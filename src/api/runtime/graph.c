@@ -1,4 +1,4 @@
-/* Graphs, their edges and their executables. Edge data only relaxes order, so every edge is kept as a full one. */
+/* Graphs, their edges and their executables. */
 #include "api/api.h"
 #include "device/capture.h"
 #include "device/conditional.h"
@@ -89,7 +89,7 @@ API cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t *from, cuda
 
 API cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t *from, const cudaGraphNode_t *to,
                                          const cudaGraphEdgeData *edgeData, size_t numDependencies) {
-    (void)edgeData;
+    RUNTIME_TRY(edge_data_check(THIS_CALL, (NodeSpan){from, numDependencies}, edgeData));
     return api_finish(graph_connect(THIS_CALL, graph, from, to, numDependencies));
 }
 

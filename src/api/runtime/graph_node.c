@@ -27,7 +27,7 @@ static cudaError_t put_from_symbol(NodeSlot slot, void *dst, const void *symbol,
 API cudaError_t cudaGraphAddNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies,
                                  const cudaGraphEdgeData *dependencyData, size_t numDependencies,
                                  struct cudaGraphNodeParams *nodeParams) {
-    (void)dependencyData;
+    RUNTIME_TRY(edge_data_check(THIS_CALL, (NodeSpan){pDependencies, numDependencies}, dependencyData));
     return api_finish(put_any(new_slot(THIS_CALL, pGraphNode, graph, pDependencies, numDependencies), nodeParams));
 }
 

@@ -71,7 +71,7 @@ static bool can_be_fraction(ElementFormat element) {
 
 static cudaError_t sampler_to_driver(Call call, const struct cudaTextureDesc *pTexDesc, ElementFormat element,
                                      CUDA_TEXTURE_DESC *to) {
-    TRY(NEED(call, pTexDesc));
+    if (!pTexDesc) return refuse(call, cudaErrorInvalidResourceHandle, "`pTexDesc` is a null pointer");
     bool as_fractions = pTexDesc->readMode == cudaReadModeNormalizedFloat;
     if (as_fractions && !can_be_fraction(element))
         return refuse(call, cudaErrorInvalidNormSetting,
