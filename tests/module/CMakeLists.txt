@@ -4,7 +4,8 @@ heddle_unit_test(cache module)
 
 # Each .expected file here is what an H100 printed.
 foreach(name sampling objects loading printing heap)
-    heddle_cuda_test(${name} FLAGS -std=c++17 -O1 -w -lcuda EXPECTED ${name}.expected)
+    heddle_cuda_program(module_${name} SOURCES ${name}.cu FLAGS -std=c++17 -O1 -w -lcuda)
+    heddle_cuda_test(${name} PROGRAM module_${name} EXPECTED ${name}.expected)
 endforeach()
 heddle_cuda_test(sampling-avx2 PROGRAM module_sampling EXPECTED sampling.expected)
 set_property(TEST module/sampling-avx2 APPEND PROPERTY ENVIRONMENT HEDDLE_VECTOR_UNIT=avx2)
