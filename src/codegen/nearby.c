@@ -12,7 +12,7 @@ static unsigned group_lanes(const Emitter *e, Access access) {
 bool can_load_nearby(const Emitter *e, const Inst *inst) {
     Access access = inst->access;
     return inst->op == OP_LOAD && access.order == ORDER_WEAK && access.space != SPACE_LOCAL && access.count <= 4 &&
-           group_lanes(e, access) <= e->lanes && (e->kernel->target->avx512 || unit_bits(access) == 32);
+           group_lanes(e, access) <= e->lanes && e->kernel->target->avx512;
 }
 
 static Val least_of_each_group(const Llvm *l, Val x, unsigned group) {

@@ -1,5 +1,6 @@
 /* Loads for lanes whose addresses follow no fixed pattern, but lie near each other, as in resampling and butterflies.
- * Each register's worth of lanes picks from two vectors of memory, several times faster than a gather. */
+ * Each register's worth of lanes picks from two vectors of memory, several times faster than a gather.
+ * The registers of AVX2 are too short for that to pay. */
 #pragma once
 
 #include "codegen/lane_checks.h"

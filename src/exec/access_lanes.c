@@ -63,12 +63,21 @@ static WideMask translate_each_lane(Warp *warp, const Site *site, const Request 
     return local;
 }
 
+static inline __attribute__((always_inline)) void move_element(char *const *bytes, uint64_t lane, WideLanes *data,
+                                                               size_t size, bool writes) {
+    char *element = (char *)data + lane * size;
+    memcpy(writes ? bytes[lane] : element, writes ? element : bytes[lane], size);
+}
+
 static inline __attribute__((always_inline)) void move_elements(char *const *bytes, WideMask mask, WideLanes *data,
                                                                 size_t size, bool writes) {
-    FOR_EACH_WIDE_LANE(lane, mask) {
-        char *element = (char *)data + lane * size;
-        memcpy(writes ? bytes[lane] : element, writes ? element : bytes[lane], size);
+    enum { BATCH = 8 };
+    for (unsigned first = 0; (uint8_t)(mask >> first % MAX_LANES) == UINT8_MAX; first += BATCH) {
+#pragma GCC unroll 8
+        for (unsigned lane = first; lane < first + BATCH; lane++) move_element(bytes, lane, data, size, writes);
+        mask ^= (WideMask)UINT8_MAX << first;
     }
+    FOR_EACH_WIDE_LANE(lane, mask) move_element(bytes, lane, data, size, writes);
 }
 
 /* Up to 16 bytes move at once: programs pair a flag with its value that way. */

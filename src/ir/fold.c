@@ -1,5 +1,7 @@
 #include "ir/fold.h"
 
+#include <math.h>
+
 static bool evaluate(Op op, Type type, uint64_t x, uint64_t y, uint64_t *result) {
     int64_t signed_x = sign_extend(x, type), signed_y = sign_extend(y, type);
     bool shifts_out = y >= type_bits(type);
@@ -83,4 +85,26 @@ static uint64_t possible_bits(const Inst *inst) {
 
 void fold_known_zeros(Inst *inst) {
     if (inst->type != TY_VOID && inst->type != TY_TUPLE) inst->known_zeros |= ~possible_bits(inst);
+}
+
+double ir_real(const Inst *constant) {
+    union {
+        uint64_t bits;
+        float single;
+        double twice;
+    } value = {constant->imm};
+    return constant->type == TY_B32 ? value.single : value.twice;
+}
+
+static double bound_of(const Inst *inst, Op op) {
+    const Inst *bound = inst->op == op ? inst->args[inst->args[0]->op != OP_CONST] : inst;
+    return inst->op == op && bound->op == OP_CONST ? largest_magnitude(bound) : INFINITY;
+}
+
+double largest_magnitude(const Inst *inst) {
+    if (inst->op == OP_CONST) return isnan(ir_real(inst)) ? INFINITY : fabs(ir_real(inst));
+    if (inst->op == OP_S_TO_F || inst->op == OP_U_TO_F) return ldexp(1, (int)type_bits(inst->args[0]->type));
+    if (inst->op != OP_FMIN && inst->op != OP_FMAX) return INFINITY;
+    const Inst *inner = inst->args[inst->args[0]->op == OP_CONST];
+    return fmax(bound_of(inst, inst->op), bound_of(inner, inst->op == OP_FMIN ? OP_FMAX : OP_FMIN));
 }

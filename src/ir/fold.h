@@ -1,4 +1,4 @@
-/* What can be known of an integer operation's bits at compile time. */
+/* What can be known of an operation's value at compile time. */
 #pragma once
 
 #include "ir/ir.h"
@@ -10,3 +10,8 @@ static inline uint64_t maybe_ones(const Inst *inst) { return ~inst->known_zeros 
 
 /* Works out Inst.known_zeros from that of the operands. */
 void fold_known_zeros(Inst *inst);
+
+/* A constant of 32 or 64 bits, read as a float. */
+double ir_real(const Inst *constant);
+/* A bound on a float, which is infinite if it may be a NaN. */
+double largest_magnitude(const Inst *inst);

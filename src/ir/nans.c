@@ -3,7 +3,10 @@
  * Float arithmetic cannot tell them apart, so a result is "raw" until its bits are seen: stored, or used as an integer.
  * Only there is it fixed. A phi or select of raw values stays raw, which keeps the fix out of loops. */
 #include "ir/build.h"
+#include "ir/fold.h"
 #include "ir/passes.h"
+
+#include <math.h>
 
 #define GPU_NAN UINT32_C(0x7fffffff)
 #define INFINITE UINT32_C(0x7f800000)
@@ -14,24 +17,12 @@ static bool is_choice(const Inst *inst) {
 
 static uint32_t first_choice(const Inst *inst) { return inst->op == OP_SELECT; }
 
-static bool is_finite_constant(const Inst *inst) { return inst->op == OP_CONST && (inst->imm & INT32_MAX) < INFINITE; }
-
-static bool is_bounded_by_constant(const Inst *inst, Op op) {
-    return inst->op == op && (is_finite_constant(inst->args[0]) || is_finite_constant(inst->args[1]));
-}
-
-static bool is_finite(const Inst *inst) {
-    if (is_bounded_by_constant(inst, OP_FMIN) || is_bounded_by_constant(inst, OP_FMAX))
-        return is_bounded_by_constant(inst->args[inst->args[0]->op == OP_CONST],
-                                      inst->op == OP_FMIN ? OP_FMAX : OP_FMIN);
-    return is_finite_constant(inst) || inst->op == OP_S_TO_F || inst->op == OP_U_TO_F;
-}
-
 static bool is_never_nan(const Inst *inst) {
-    if (is_bounded_by_constant(inst, OP_FMIN) || is_bounded_by_constant(inst, OP_FMAX)) return true;
-    for (uint32_t i = 0; i < inst->arg_count; i++)
-        if (!is_finite(inst->args[i])) return false;
-    return inst->flags & IR_ROUNDS;
+    unsigned finite = 0;
+    for (uint32_t i = 0; inst->flags & IR_FLOAT && i < inst->arg_count; i++)
+        finite += isfinite(largest_magnitude(inst->args[i])) != 0;
+    return inst->op == OP_FMIN || inst->op == OP_FMAX ? finite > 0
+                                                      : inst->flags & IR_ROUNDS && finite == inst->arg_count;
 }
 
 static bool survives_the_fix(const Inst *inst) {

@@ -1,17 +1,11 @@
 /* Guesses which blocks hardly ever run, after Ball and Larus, "Branch Prediction for Free" (1993). Math functions keep
  * long paths for huge and special arguments, which should not cost the usual path registers or width. */
+#include "ir/fold.h"
 #include "ir/passes.h"
 
 #define HUGE_ARGUMENT 1e5
 
-static bool is_huge(const Inst *constant) {
-    union {
-        uint64_t bits;
-        float single;
-        double twice;
-    } value = {constant->imm};
-    return constant->op == OP_CONST && (constant->type == TY_B32 ? value.single : value.twice) >= HUGE_ARGUMENT;
-}
+static bool is_huge(const Inst *constant) { return constant->op == OP_CONST && ir_real(constant) >= HUGE_ARGUMENT; }
 
 static bool is_infinity(const Inst *constant) {
     return constant->type == TY_B64 && ir_is_const(constant, UINT64_C(0x7ff) << 52);
