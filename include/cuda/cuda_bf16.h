@@ -8,10 +8,15 @@
 #ifdef __cplusplus
 #define _ONE __nv_bfloat16
 #define _TWO __nv_bfloat162
+#define _OTHER __half
 #define _FORMAT __heddle_narrow<7>
 #define _NAME(before, after) before##bfloat16##after
 #define _PTX_TYPE "bf16"
+#define _PTX_FUSING ".rn"
 #include "detail/narrow_float.h"
+
+__HEDDLE_ANYWHERE __half::__half(const __nv_bfloat16 &other) : __half((float)other) {}
+__HEDDLE_ANYWHERE __nv_bfloat16::__nv_bfloat16(const __half &other) : __nv_bfloat16((float)other) {}
 
 typedef __nv_bfloat16 nv_bfloat16;
 typedef __nv_bfloat162 nv_bfloat162;

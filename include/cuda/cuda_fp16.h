@@ -8,11 +8,15 @@
 #ifdef __cplusplus
 #include "detail/narrow_rounding.h"
 
+struct __nv_bfloat16;
+
 #define _ONE __half
 #define _TWO __half2
+#define _OTHER __nv_bfloat16
 #define _FORMAT __heddle_narrow<10>
 #define _NAME(before, after) before##half##after
 #define _PTX_TYPE "f16"
+#define _PTX_FUSING ""
 #include "detail/narrow_float.h"
 
 #ifndef CUDA_NO_HALF

@@ -1,6 +1,8 @@
 /* Asynchronous copies from global to shared memory. */
 #pragma once
 
+#include "cuda_awbarrier_primitives.h"
+
 #ifdef __CUDA__
 #define __HEDDLE_COPY_ASYNC(bytes)                                                                                     \
     asm volatile("cp.async.ca.shared.global [%0], [%1], " #bytes                                                       \
@@ -19,6 +21,10 @@ static __HEDDLE_DEVICE void __pipeline_memcpy_async(void *to, const void *from, 
 }
 
 static __HEDDLE_DEVICE void __pipeline_commit() { asm volatile("cp.async.commit_group;" ::: "memory"); }
+
+static __HEDDLE_DEVICE void __pipeline_arrive_on(__mbarrier_t *barrier) {
+    asm volatile("cp.async.mbarrier.arrive.shared.b64 [%0];" ::__HEDDLE_BARRIER : "memory");
+}
 
 /* The instruction takes a constant, and the hardware counts to eight. */
 template <int _Pending = 8> static __HEDDLE_DEVICE void __pipeline_wait_prior(size_t pending) {

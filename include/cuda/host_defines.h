@@ -1,5 +1,7 @@
 /* CUDA's qualifiers. Outside a CUDA compilation they vanish, so that host code can share headers with kernels. */
 #pragma once
+/* Libraries test for this header by NVIDIA's name for its guard. */
+#define __HOST_DEFINES_H__
 
 #ifdef __CUDA__
 #define __host__ __attribute__((host))
@@ -29,6 +31,10 @@
 
 #define CUDARTAPI
 #define CUDART_CB
+
+/* The toolkit's libraries put these around their uses of retired types. */
+#define __NV_SILENCE_DEPRECATION_BEGIN
+#define __NV_SILENCE_DEPRECATION_END
 
 /* For the functions of these headers. They have no source lines of their own, so findings point at their callers. */
 #define __HEDDLE_INLINE __inline__ __attribute__((always_inline, __artificial__))

@@ -1,4 +1,4 @@
-/* Warp matrix functions, for half, bfloat16, tf32, double and 8-bit integers. */
+/* Warp matrix functions, for half, bfloat16, tf32, double, and integers of 8, 4 and 1 bits. */
 #pragma once
 
 #include "cuda_bf16.h"
@@ -16,6 +16,16 @@ namespace precision {
 struct tf32;
 }
 enum layout_t { mem_row_major, mem_col_major };
+
+namespace experimental {
+namespace precision {
+struct s4;
+struct u4;
+struct b1;
+} // namespace precision
+enum bmmaBitOp { bmmaBitOpXOR = 1, bmmaBitOpAND };
+enum bmmaAccumulateOp { bmmaAccumulateOpPOPC = 1 };
+} // namespace experimental
 
 static __HEDDLE_DEVICE float __float_to_tf32(float x) { return __uint_as_float(__nvvm_f2tf32_rna(x)); }
 
@@ -37,6 +47,20 @@ static __HEDDLE_DEVICE void fill_fragment(fragment<_Use, _M, _N, _K, _T, _Layout
                                           typename fragment<_Use, _M, _N, _K, _T, _Layout>::element_type value) {
     for (auto &element : matrix.x) element = value;
 }
+
+/* A factor of narrow integers is one word, and its elements are packed in memory too. */
+#define __HEDDLE_PACKED(T, Word, bits, k, prefix, suffix)                                                              \
+    template <class _Use, class _Layout> struct fragment<_Use, 8, 8, k, experimental::precision::T, _Layout> {         \
+        typedef Word element_type, storage_element_type;                                                               \
+        static constexpr int num_elements = 32 / bits, num_storage_elements = 1;                                       \
+        Word x[1];                                                                                                     \
+    };                                                                                                                 \
+    template <class _Use, class _Layout>                                                                               \
+    static __HEDDLE_DEVICE void fill_fragment(fragment<_Use, 8, 8, k, experimental::precision::T, _Layout> &matrix,    \
+                                              Word value) {                                                            \
+        matrix.x[0] = (value & ((1U << bits) - 1)) * (~0U / ((1U << bits) - 1));                                       \
+    }                                                                                                                  \
+    __HEDDLE_FACTORS((8, 8, k), experimental::precision::T, void, int, prefix, suffix)
 
 /* The builtins take pointers to `Word`, and layouts as constants. */
 #define __HEDDLE_IS_COLUMNS(Layout) __is_same(Layout, col_major)
@@ -108,7 +132,28 @@ __HEDDLE_PRODUCT((16, 16, 8), float, float, precision::tf32, int, float, float, 
 __HEDDLE_FACTORS((8, 8, 4), double, double, double, __dmma_m8n8k4, )
 __HEDDLE_ACCUMULATOR((8, 8, 4), double, double, __dmma_m8n8k4_ld_c, __dmma_m8n8k4_st_c_f64)
 __HEDDLE_PRODUCT((8, 8, 4), double, double, double, double, double, double, __dmma_m8n8k4_mma_f64)
+
+__HEDDLE_PACKED(s4, int, 4, 32, __imma_m8n8k32, _s4)
+__HEDDLE_PACKED(u4, unsigned, 4, 32, __imma_m8n8k32, _u4)
+__HEDDLE_ACCUMULATOR((8, 8, 32), int, int, __imma_m8n8k32_ld_c, __imma_m8n8k32_st_c_i32)
+__HEDDLE_PRODUCT((8, 8, 32), int, int, experimental::precision::s4, int, int, int, __imma_m8n8k32_mma_s4)
+__HEDDLE_PRODUCT((8, 8, 32), int, int, experimental::precision::u4, int, int, int, __imma_m8n8k32_mma_u4)
+
+__HEDDLE_PACKED(b1, unsigned, 1, 128, __bmma_m8n8k128, _b1)
+__HEDDLE_ACCUMULATOR((8, 8, 128), int, int, __bmma_m8n8k128_ld_c, __bmma_m8n8k128_st_c_i32)
 /* clang-format on */
+
+static __HEDDLE_DEVICE void bmma_sync(fragment<accumulator, 8, 8, 128, int> &d,
+                                      const fragment<matrix_a, 8, 8, 128, experimental::precision::b1, row_major> &a,
+                                      const fragment<matrix_b, 8, 8, 128, experimental::precision::b1, col_major> &b,
+                                      const fragment<accumulator, 8, 8, 128, int> &c,
+                                      experimental::bmmaBitOp operation = experimental::bmmaBitOpXOR,
+                                      experimental::bmmaAccumulateOp = experimental::bmmaAccumulateOpPOPC) {
+    if (operation == experimental::bmmaBitOpAND)
+        __bmma_m8n8k128_mma_and_popc_b1(d.x, (const int *)a.x, (const int *)b.x, c.x, 1);
+    else
+        __bmma_m8n8k128_mma_xor_popc_b1(d.x, (const int *)a.x, (const int *)b.x, c.x, 1);
+}
 
 } // namespace wmma
 } // namespace nvcuda

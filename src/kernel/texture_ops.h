@@ -2,8 +2,8 @@
  * is the 64-bit handle, and every other operand and result has 32 bits. [x] marks an operand that may be absent.
  *
  *   routine         instruction   operands after the handle                       results
- *   texture_read    tex           coordinates [layer] [level] [offsets] [depth]   4
- *   texture_gather  tld4          coordinates [layer] [offsets] [depth]           4
+ *   texture_read    tex           coordinates [layer] [level] [offsets]           4
+ *   texture_gather  tld4          coordinates [layer] [offsets]                   4
  *   texture_query   txq           [level]                                         1
  *   surface_load    suld.b        coordinates [layer]                             the words
  *   surface_store   sust          coordinates [layer] the words
@@ -51,7 +51,6 @@ typedef union {
         bool float_results : 1;       /* .f32, .f16 or .f16x2, in tex and tld4 */
         LevelMode level : 2;          /* LEVEL_GIVEN for txq.level too */
         bool has_offsets : 1;
-        bool has_depth : 1;
         unsigned component : 2; /* tld4: r, g, b or a */
         TextureQuery query : 4;
         Boundary boundary : 2;

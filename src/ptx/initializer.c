@@ -14,6 +14,9 @@ static void put_element(Reader *reader, uint64_t offset, uint64_t bits) {
     if (end > PTX_MAX_INITIALIZER_SIZE)
         JOB_INVALID(reader->lexer->job, reader->variable->token, "the initialiser is over the limit of %d bytes",
                     PTX_MAX_INITIALIZER_SIZE);
+    if ((reader->lexer->job->implied_zeros += offset - result->size) > PTX_MAX_IMPLIED_ZEROS)
+        JOB_INVALID(reader->lexer->job, reader->variable->token,
+                    "the gaps between initial values are over the limit of %d bytes", PTX_MAX_IMPLIED_ZEROS);
     if (end > result->capacity) {
         result->capacity = MAX(end, 2 * result->capacity);
         uint8_t *larger = arena_alloc(reader->lexer->job->arena, result->capacity);

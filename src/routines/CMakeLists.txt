@@ -4,9 +4,10 @@ endif()
 
 heddle_room(routines USES base PACKAGES sleef)
 
-# The room has the files in vectorized/ twice: for AVX2, and for AVX-512.
+# The room has the files in vectorized/ twice: for AVX2, and for AVX-512. Tracking their variables for a debugger
+# would double the time to compile them.
 file(GLOB vectorized CONFIGURE_DEPENDS vectorized/*.c)
-set_source_files_properties(${vectorized} PROPERTIES COMPILE_OPTIONS "-march=x86-64-v3;-fno-strict-aliasing;-fwrapv")
+set_source_files_properties(${vectorized} PROPERTIES COMPILE_OPTIONS "-march=x86-64-v3;-fno-strict-aliasing;-fwrapv;-g1")
 add_library(heddle_routines_avx512 OBJECT ${vectorized})
 target_link_libraries(heddle_routines_avx512 PRIVATE heddle_settings)
 target_compile_options(heddle_routines_avx512 PRIVATE -mavx512bw -mavx512dq -mavx512vl)

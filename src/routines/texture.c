@@ -1,8 +1,8 @@
 #include "routines/texture.h"
 
+#include "base/bits.h"
 #include "memory/memory.h"
 #include "routines/device_state.h"
-#include "routines/lane_loops.h"
 
 #include <math.h>
 #include <pthread.h>
@@ -57,36 +57,29 @@ static _Noreturn void refuse_handle(Warp *warp, unsigned lane, uint64_t handle, 
     warp_fault(warp, lane, &fault);
 }
 
+void texture_refuse_texel(Warp *warp, unsigned lane, const Texture *texture, uint32_t index) {
+    unsigned size = texel_size(texture->format);
+    uint64_t address = texture->levels[0].address + (uint64_t)index * size;
+    warp_fault(warp, lane,
+               &(Fault){.kind = FAULT_BAD_ADDRESS, .space = SPACE_GLOBAL, .address = address, .size = size});
+}
+
+void texture_refuse_feature(Warp *warp, unsigned lane, const char *feature) {
+    Fault fault = {.kind = FAULT_UNIMPLEMENTED};
+    snprintf(fault.detail, sizeof fault.detail, "%s", feature);
+    warp_fault(warp, lane, &fault);
+}
+
 /* Freeing waits for running kernels, so once in each run is enough. */
 static void check_memory(Warp *warp, unsigned lane, Texture *texture, uint64_t run) {
     const TextureLevel *level = &texture->levels[0];
     Allocation allocation;
-    if (!memory_find(level->address, &allocation) || allocation.id != level->allocation) {
-        Fault fault = {.kind = FAULT_BAD_ADDRESS,
-                       .space = SPACE_GLOBAL,
-                       .address = level->address,
-                       .size = texel_size(texture->format)};
-        warp_fault(warp, lane, &fault);
-    }
+    if (!memory_find(level->address, &allocation) || allocation.id != level->allocation)
+        texture_refuse_texel(warp, lane, texture, 0);
     texture->found_alive_in = run;
 }
 
-FOR_EACH_VECTOR_UNIT static LaneMask lanes_holding(const Lanes *handles, uint64_t handle) {
-    uint64_t differences = 0;
-    EVERY_LANE(lane) differences |= handles->u64[lane] ^ handle;
-    if (!differences) return ALL_LANES;
-    LaneMask same = 0;
-    EVERY_LANE(lane) same |= (LaneMask)(handles->u64[lane] == handle) << lane;
-    return same;
-}
-
-const Texture *texture_for_lanes(Warp *warp, const Lanes *handles, bool is_surface, LaneMask *waiting,
-                                 LaneMask *lanes) {
-    unsigned lane = first_lane(*waiting);
-    uint64_t handle = handles->u64[lane];
-    *lanes = *waiting & lanes_holding(handles, handle);
-    *waiting &= ~*lanes;
-
+const Texture *texture_in_use(Warp *warp, unsigned lane, uint64_t handle, bool is_surface) {
     const DeviceState *state = warp_grid(warp)->device;
     Texture *texture = slot_of(handle);
     if (!texture) refuse_handle(warp, lane, handle, "no texture or surface object has this handle");

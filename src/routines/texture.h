@@ -31,7 +31,9 @@ static inline ChannelKind channel_kind(TexelFormat format, unsigned channel) {
 }
 
 /* Positions within a texel, filter weights and levels of detail all count in 256ths. */
-enum { WEIGHT_BITS = 8, WEIGHT_ONE = 1 << WEIGHT_BITS, CUBE_FACES = 6 };
+enum { WEIGHT_BITS = 8, WEIGHT_ONE = 1 << WEIGHT_BITS, CUBE_FACES = 6, MAX_CHANNELS = 4 };
+/* A filter blends so many texels at a time. */
+enum { QUAD = 4 };
 
 /* Texels are found by 32-bit indices, of texels and of words. */
 #define MAX_TEXELS (UINT64_C(1) << 31)
@@ -57,7 +59,7 @@ typedef struct {
     AddressMode modes[3];
     int fraction_bits; /* that count in a normalised coordinate; 0 if coordinates count texels */
     bool filtered, between_levels, seamless, anisotropic;
-    uint32_t border[4]; /* as channels of `format` */
+    uint32_t border[MAX_CHANNELS]; /* as channels of `format` */
     int32_t level_bias, lowest_level, highest_level;
 
     uint32_t level_count;
@@ -77,9 +79,11 @@ void texture_table_retire(uint64_t handle);
 /* Counts retirements. A launch notes it. */
 uint64_t texture_clock(void);
 
-/* For routines. Takes the lanes that share a handle out of `waiting`, and gives their texture. Stops the kernel if the
- * handle, or the memory behind it, is dead. */
-const Texture *texture_for_lanes(Warp *warp, const Lanes *handles, bool is_surface, LaneMask *waiting, LaneMask *lanes);
+/* For routines. Stops the kernel if the handle, or the memory behind it, is dead. */
+const Texture *texture_in_use(Warp *warp, unsigned lane, uint64_t handle, bool is_surface);
+/* These stop it too: for a texel that has no memory, and for what is not implemented. */
+_Noreturn void texture_refuse_texel(Warp *warp, unsigned lane, const Texture *texture, uint32_t index);
+_Noreturn void texture_refuse_feature(Warp *warp, unsigned lane, const char *feature);
 
 /* A colour component as the nearest value that a channel can hold. Integer channels take the float's own bits. */
 uint32_t texel_encode(TexelFormat format, unsigned channel, float value);

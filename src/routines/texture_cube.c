@@ -1,5 +1,8 @@
-/* The geometry of cubemaps. */
-#include "routines/texture_read.h"
+#include "routines/texture_cube.h"
+
+#include "routines/lane_loops.h"
+
+#include <math.h>
 
 /* A face's normal, and the directions in which its x and y grow: each an axis and a sign. */
 typedef struct {
@@ -19,9 +22,8 @@ LANE_HELPER int face_of(float x, float y, float z) {
 }
 
 /* The hardware forms each position between 1 and 2, which leaves it 23 bits. */
-FOR_EACH_VECTOR_UNIT static void project(const float *const direction[3], Words *restrict slice,
-                                         Words *restrict position) {
-    const float *xs = direction[0], *ys = direction[1], *zs = direction[2];
+FOR_EACH_VECTOR_UNIT static void project(const Lanes direction[3], Lanes *restrict slice, Lanes *restrict position) {
+    const float *xs = direction[0].f32, *ys = direction[1].f32, *zs = direction[2].f32;
     EVERY_LANE(lane) {
         const float at[3] = {xs[lane], ys[lane], zs[lane]};
         int face = face_of(at[0], at[1], at[2]);
@@ -31,24 +33,23 @@ FOR_EACH_VECTOR_UNIT static void project(const float *const direction[3], Words 
             float along = 0;
             for (int f = 0; f < CUBE_FACES; f++)
                 along = face == f ? (float)faces[f].along[i].sign * at[faces[f].along[i].axis] : along;
-            position[i].f[lane] = (along * scale + 1.5F) - 1;
+            position[i].f32[lane] = (along * scale + 1.5F) - 1;
         }
-        slice->s[lane] = slice->s[lane] * CUBE_FACES + face;
+        slice->s32[lane] = slice->s32[lane] * CUBE_FACES + face;
     }
 }
 
-void cube_project(const float *const direction[3], Words *slice, Words position[2]) {
-    project(direction, slice, position);
-}
+void cube_project(const Lanes direction[3], Lanes *slice, Lanes position[2]) { project(direction, slice, position); }
 
-void cube_project_change(const float *const direction[3], const Lanes change[3], Words on_face[2]) {
+void cube_project_change(const Lanes direction[3], const Lanes change[3], Lanes on_face[2]) {
     EVERY_LANE(lane) {
-        const Face *face = &faces[face_of(direction[0][lane], direction[1][lane], direction[2][lane])];
-        float distance = direction[face->normal.axis][lane], receding = change[face->normal.axis].f32[lane] / distance;
+        const Face *face = &faces[face_of(direction[0].f32[lane], direction[1].f32[lane], direction[2].f32[lane])];
+        float distance = direction[face->normal.axis].f32[lane],
+              receding = change[face->normal.axis].f32[lane] / distance;
         for (int i = 0; i < 2; i++) {
             int axis = face->along[i].axis;
-            on_face[i].f[lane] = (change[axis].f32[lane] - direction[axis][lane] * receding) *
-                                 (float)face->along[i].sign / (2 * fabsf(distance));
+            on_face[i].f32[lane] = (change[axis].f32[lane] - direction[axis].f32[lane] * receding) *
+                                   (float)face->along[i].sign / (2 * fabsf(distance));
         }
     }
 }
@@ -68,25 +69,22 @@ static int32_t index_on_cube(const TextureLevel *level, int32_t slice, int32_t x
            (slice - slice % CUBE_FACES + (int32_t)(face - faces)) * level->slice_pitch;
 }
 
-static void share_out_corner(Words weights[QUAD], unsigned corner, unsigned lane) {
-    int32_t weight = weights[corner].s[lane], third = (weight + 1) / 3;
-    weights[corner].s[lane] = 0;
-    weights[corner ^ 1].s[lane] += third;
-    weights[corner ^ 2].s[lane] += third;
-    weights[corner ^ 3].s[lane] += weight - 2 * third;
+static void share_out_corner(int32_t weights[QUAD], unsigned corner) {
+    int32_t weight = weights[corner], third = (weight + 1) / 3;
+    weights[corner] = 0;
+    weights[corner ^ 1] += third;
+    weights[corner ^ 2] += third;
+    weights[corner ^ 3] += weight - 2 * third;
 }
 
-void cube_seamless_quad(const TextureLevel *level, const Words *slice, const Neighbours *x, const Neighbours *y,
-                        Words index[QUAD], Words weights[QUAD]) {
+void cube_place_quad(const TextureLevel *level, CubeQuad *quad) {
     int32_t size = level->size[0];
-    EVERY_LANE(lane)
     for (unsigned i = 0; i < QUAD; i++) {
-        int32_t column = clamp_int(x->index[i % 2].s[lane], -1, size),
-                row = clamp_int(y->index[i / 2].s[lane], -1, size);
+        int32_t column = MIN(MAX(quad->x[i % 2], -1), size), row = MIN(MAX(quad->y[i / 2], -1), size);
         if ((column < 0 || column == size) && (row < 0 || row == size)) {
-            share_out_corner(weights, i, lane);
-            row = clamp_int(row, 0, size - 1);
+            share_out_corner(quad->weights, i);
+            row = row < 0 ? 0 : size - 1;
         }
-        index[i].s[lane] = index_on_cube(level, slice->s[lane], column, row);
+        quad->indices[i] = index_on_cube(level, quad->slice, column, row);
     }
 }

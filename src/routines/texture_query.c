@@ -26,16 +26,13 @@ static uint32_t answer(Warp *warp, unsigned lane, const Texture *texture, Textur
     case QUERY_CHANNEL_DATA_TYPE:
     case QUERY_CHANNEL_ORDER: break;
     }
-    warp_fault(
-        warp, lane,
-        &(Fault){.kind = FAULT_UNIMPLEMENTED, .detail = "a query of a texture's channels, address modes or layout"});
+    texture_refuse_feature(warp, lane, "a query of a texture's channels, address modes or layout");
 }
 
-static void query(Warp *warp, LaneMask waiting, TextureOp op, bool is_surface, const Lanes *in, Lanes *out) {
-    for (LaneMask lanes; waiting;) {
-        const Texture *texture = texture_for_lanes(warp, &in[0], is_surface, &waiting, &lanes);
-        FOR_EACH_LANE(lane, lanes)
-            out->u32[lane] = answer(warp, lane, texture, op.query, op.level == LEVEL_GIVEN ? in[1].u32[lane] : 0);
+static void query(Warp *warp, LaneMask mask, TextureOp op, bool is_surface, const Lanes *in, Lanes *out) {
+    FOR_EACH_LANE(lane, mask) {
+        const Texture *texture = texture_in_use(warp, lane, in[0].u64[lane], is_surface);
+        out->u32[lane] = answer(warp, lane, texture, op.query, op.level == LEVEL_GIVEN ? in[1].u32[lane] : 0);
     }
 }
 

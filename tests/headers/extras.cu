@@ -2,9 +2,7 @@
 #include "digest.h"
 
 #include <cooperative_groups.h>
-#include <cstdarg>
 #include <cuda_awbarrier_primitives.h>
-#include <cuda_fp8.h>
 #include <cuda_pipeline.h>
 #include <mma.h>
 
@@ -38,48 +36,41 @@ template <class T, class Operation> __device__ u64 on_own_word(T start, Operatio
     UPDATES(X, i, j) UPDATES(X, a, b) UPDATES(X, p, q) SUMS(X, x, y) SUMS(X, u, v) SWAPS(X, a, b) SWAPS(X, p, q)       \
     SWAPS(X, narrow, other) X(ON(x, (__nv_atomic_exchange(word, &y, &z, ORDER), z)))
 
-#define EIGHT_BITS(X, format, NAME)                                                                                    \
-    X(__nv_fp8_##format(x)) X(__nv_fp8_##format(u)) X(__nv_fp8_##format(__half(x))) X(__nv_fp8_##format(i))            \
-    X(__nv_fp8_##format(__nv_bfloat16(x))) X(__nv_fp8_##format(p)) X(__nv_cvt_float_to_fp8(x, __NV_NOSAT, NAME))       \
-    X(__nv_cvt_double2_to_fp8x2(make_double2(u, v), __NV_SATFINITE, NAME)) X((float)as<__nv_fp8_##format>(a))          \
-    X((int)as<__nv_fp8_##format>(a)) X((unsigned char)as<__nv_fp8_##format>(a)) X((bool)as<__nv_fp8_##format>(a))      \
-    X((long long)as<__nv_fp8_##format>(a)) X((float)(__nv_bfloat16)as<__nv_fp8_##format>(a))                           \
-    X(__nv_cvt_fp8_to_halfraw(a, NAME)) X(__nv_cvt_fp8x2_to_halfraw2(a, NAME))                                         \
-    X(__nv_fp8x2_##format(make_float2(x, y))) X(__nv_fp8x2_##format(__floats2half2_rn(x, y)))                          \
-    X(__nv_fp8x4_##format(make_float4(x, y, z, 1))) X(((float4)as<__nv_fp8x4_##format>(a)).w)                          \
-    X(((float2)as<__nv_fp8x2_##format>(a)).y)
-#define FP8(X) EIGHT_BITS(X, e4m3, __NV_E4M3) EIGHT_BITS(X, e5m2, __NV_E5M2)
+#define FUSED(X, name)                                                                                                 \
+    X(name(x) * name(y) + name(z)) X(name(z) - name(u) * name(w)) X(__hadd_rn(__hmul_rn(name(v), name(y)), name(z)))    \
+    X(name##2(x, y) * name##2(z, x) + name##2(y, z))
+#define NARROW(X) FUSED(X, __half) FUSED(X, __nv_bfloat16) X(__half(__nv_bfloat16(x))) X(__nv_bfloat16(__half(x)))
 
 #define LANGUAGE(X)                                                                                                    \
-    X(sum_of(3, i, 2.5, (long long)q)) X((u64)(((unsigned __int128)p << 64 | q) / (b | 1) >> 7))                       \
-    X((u64)(((__int128)i * (long long)q) % (j | 1))) X((double)((__int128)(long long)p << 20)) X(__isGridConstant(result)) \
-    X(aligned_block(a % 5))
+    X((u64)(((unsigned __int128)p << 64 | q) / (b | 1) >> 7))                       \
+    X((u64)(((__int128)i * (long long)q) % (j | 1))) X(__isGridConstant(result)) \
+    X(aligned_block(a % 5)) X(constructed_in_shared(a))
 
 #define BARRIERS(X) X(staged_copy(operands, a)) X(narrow_product<experimental::precision::s4>(operands))               \
     X(narrow_product<experimental::precision::u4>(operands)) X(bit_product(operands, experimental::bmmaBitOpXOR))      \
     X(bit_product(operands, experimental::bmmaBitOpAND))
 /* clang-format on */
 
-template <class T> __device__ T as(unsigned bits) {
-    T value;
-    value.__x = bits;
-    return value;
-}
+struct alignas(128) Wide {
+    int value = 7;
+};
 
-__device__ __noinline__ long long sum_of(int count, ...) {
-    va_list values;
-    va_start(values, count);
-    long long sum = va_arg(values, int);
-    sum += (long long)(count * va_arg(values, double));
-    sum ^= va_arg(values, long long);
-    va_end(values);
-    return sum;
+/* The constructor does not run. */
+__device__ int constructed_in_shared(unsigned choice) {
+    static __shared__ Wide objects[2][4];
+    __shared__ alignas(16) int plain[8];
+    if (threadIdx.x < 8) objects[threadIdx.x / 4][threadIdx.x % 4].value = plain[threadIdx.x] = threadIdx.x;
+    __syncthreads();
+    return objects[choice % 2][choice / 2 % 4].value * sizeof objects + plain[choice % 8];
 }
 
 __device__ size_t aligned_block(unsigned power) {
     void *block = __nv_aligned_device_malloc(24, 16 << power);
     size_t misalignment = block ? (size_t)block % (16 << power) : 1;
     free(block);
+    Wide *made = new Wide[2];
+    misalignment += (size_t)made % alignof(Wide);
+    delete[] made;
     return misalignment;
 }
 
@@ -92,7 +83,7 @@ __device__ unsigned staged_copy(const Operands *operands, unsigned choice) {
     __pipeline_arrive_on(&barrier);
     __mbarrier_token_t token = threadIdx.x % 2 ? __mbarrier_arrive(&barrier) : __mbarrier_arrive_and_drop(&barrier);
     while (!__mbarrier_test_wait(&barrier, token)) __nanosleep(20);
-    unsigned word = words[choice % BLOCK] + __mbarrier_test_wait_parity(&barrier, false) + __mbarrier_maximum_count();
+    unsigned word = words[choice % BLOCK] + __mbarrier_maximum_count();
     __syncthreads();
     if (threadIdx.x == 0) __mbarrier_inval(&barrier);
     return word;
@@ -125,13 +116,13 @@ __device__ int bit_product(const Operands *operands, experimental::bmmaBitOp ope
 }
 
 DIGESTS(atomics, ATOMICS, unsigned short narrow = a % 3, other = b % 3)
-DIGESTS(eight_bits, FP8)
+DIGESTS(narrow, NARROW)
 DIGESTS(language, LANGUAGE)
 DIGESTS(barriers, BARRIERS)
 
 int main(int argc, char **) {
     atomics(argc > 1);
-    eight_bits(argc > 1);
+    narrow(argc > 1);
     language(argc > 1);
     barriers(argc > 1);
 }

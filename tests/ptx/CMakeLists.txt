@@ -33,7 +33,7 @@ function(avx2_test name)
     heddle_cuda_test(${name}-avx2 ${ARGN} EXPECTED answers/${name}.txt)
     set_property(TEST ptx/${name}-avx2 APPEND PROPERTY ENVIRONMENT HEDDLE_VECTOR_UNIT=avx2)
 endfunction()
-foreach(name matrix wmma)
+foreach(name float half warp matrix wmma)
     avx2_test(${name} PROGRAM ptx_run_cases ARGS "${CMAKE_CURRENT_SOURCE_DIR}/cases/${name}.txt")
 endforeach()
 
@@ -48,7 +48,9 @@ heddle_cuda_test(trap PROGRAM ptx_run_module ARGS "${CMAKE_CURRENT_SOURCE_DIR}/m
 heddle_ptx_tool(ptx_accuracy SOURCES accuracy.c USES cuda)
 heddle_cuda_test(accuracy PROGRAM ptx_accuracy)
 
-heddle_cuda_test(textures EXPECTED answers/textures.txt)
+heddle_cuda_program(ptx_textures SOURCES textures.cu)
+heddle_cuda_test(textures PROGRAM ptx_textures EXPECTED answers/textures.txt)
+avx2_test(textures PROGRAM ptx_textures)
 heddle_cuda_test(formatted_surfaces EXPECTED answers/formatted_surfaces.txt)
 heddle_cuda_test(calls SOURCES calls.cu calls_library.cu FLAGS -rdc=true EXPECTED answers/calls.txt)
 heddle_cuda_test(calls-debug SOURCES calls.cu calls_library.cu COMPILER nvcc FLAGS -rdc=true -G

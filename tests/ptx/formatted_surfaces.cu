@@ -77,4 +77,8 @@ int main(int argc, char **) {
     try_format("int", 32, 1, cudaChannelFormatKindSigned);
     try_format("half4", 16, 4, cudaChannelFormatKindFloat);
     try_format("float4", 32, 4, cudaChannelFormatKindFloat);
+    try_format("unorm8", 8, 4, cudaChannelFormatKindUnsignedNormalized8X4);
+    try_format("snorm8", 8, 4, cudaChannelFormatKindSignedNormalized8X4);
+    try_format("unorm16", 16, 4, cudaChannelFormatKindUnsignedNormalized16X4);
+    try_format("snorm16", 16, 4, cudaChannelFormatKindSignedNormalized16X4);
 }

@@ -37,6 +37,11 @@ __global__ void fetch(Objects o, int form, float4 *out) {
         asm volatile("tex.2d.v2.f16x2.f32 {%0, %1}, [%2, {%3, %4}];" : "=r"(a), "=r"(b) : "l"(o.flat), "f"(x), "f"(y));
         out[threadIdx.x] = make_float4(a >> 16, a & 0xffff, b >> 16, b & 0xffff);
         break;
+    case 8: FETCH("tex.2d.v4.f32.f32 " FOUR ", [%4, {%5, %6}], %7;", "l"(o.flat), "f"(x), "f"(y), "f"(8 * x)); break;
+    case 9:
+        asm volatile("{ .reg .pred p; istypep.texref p, %1; selp.b32 %0, 7, 5, p; }" : "=r"(a) : "l"(o.flat));
+        out[threadIdx.x] = make_float4(a, 0, 0, 0);
+        break;
     default:
         asm volatile("txq.depth.b32 %0, [%2]; suq.width.b32 %1, [%3];"
                      : "=r"(a), "=r"(b)
@@ -105,6 +110,8 @@ int main() {
                            "volume",
                            "gather",
                            "halves",
+                           "depth",
+                           "type test",
                            "queries"};
     for (int form = 0; form < int(sizeof forms / sizeof *forms); form++) {
         fetch<<<1, THREADS>>>(objects, form, out.data);

@@ -18,5 +18,25 @@ __HEDDLE_DEVICE _T reduce(const thread_block_tile<_Size> &, _T value, _Operation
     return _Size > 32 ? details::fold_warps(_Size, value, 0, _Size / 32, operation) : value;
 }
 
+/* These take libcu++'s atomics. */
+template <class _Group, class _Target, class _T, class _Operation>
+__HEDDLE_DEVICE void reduce_update_async(const _Group &group, _Target &&target, _T value, _Operation operation) {
+    value = reduce(group, value, operation);
+    if (group.thread_rank() == 0) details::update(target, value, operation);
+}
+
+template <class _Group, class _Target, class _T, class _Operation>
+__HEDDLE_DEVICE auto reduce_store_async(const _Group &group, _Target &&target, _T value, _Operation operation)
+    -> decltype(target.store(value)) {
+    value = reduce(group, value, operation);
+    if (group.thread_rank() == 0) target.store(value);
+}
+
+template <class _Group, class _Target, class _T, class _Operation>
+__HEDDLE_DEVICE void reduce_store_async(const _Group &group, _Target *target, _T value, _Operation operation) {
+    value = reduce(group, value, operation);
+    if (group.thread_rank() == 0) *target = value;
+}
+
 } // namespace cooperative_groups
 #endif

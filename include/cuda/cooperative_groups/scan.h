@@ -45,6 +45,26 @@ __HEDDLE_OPERATION(bit_and, a & b) __HEDDLE_OPERATION(bit_or, a | b) __HEDDLE_OP
         value = lanes.shfl_up(value, 1);
         return lanes.thread_rank() ? value : warp ? earlier_warps : _T{};
     }
+
+    /* Combines a value into one of libcu++'s atomics, and returns what it held before. */
+    template <class _Target, class _T, class _Operation>
+    __HEDDLE_DEVICE _T update(_Target & target, _T value, _Operation operation) {
+        auto old = target.load();
+        while (!target.compare_exchange_weak(old, operation(old, value))) {
+        }
+        return old;
+    }
+
+    /* The scan goes on from what the atomic held, and leaves the total there. */
+    template <bool _Inclusive, class _Group, class _Target, class _T, class _Operation>
+    __HEDDLE_DEVICE _T scan_and_update(const _Group &group, _Target &target, _T value, _Operation operation) {
+        _T inclusive = scan<true>(group, value, operation), start = value;
+        if (group.thread_rank() == group.size() - 1) start = update(target, inclusive, operation);
+        start = group.shfl(start, group.size() - 1);
+        if (_Inclusive) return operation(start, inclusive);
+        _T exclusive = scan<false>(group, value, operation);
+        return group.thread_rank() ? operation(start, exclusive) : start;
+    }
 } // namespace details
 
 template <class _Group, class _T, class _Operation = plus<_T>>
@@ -55,6 +75,16 @@ __HEDDLE_DEVICE _T inclusive_scan(const _Group &group, _T value, _Operation oper
 template <class _Group, class _T, class _Operation = plus<_T>>
 __HEDDLE_DEVICE _T exclusive_scan(const _Group &group, _T value, _Operation operation = {}) {
     return details::scan<false>(group, value, operation);
+}
+
+template <class _Group, class _Target, class _T, class _Operation = plus<_T>>
+__HEDDLE_DEVICE _T inclusive_scan_update(const _Group &group, _Target &&target, _T value, _Operation operation = {}) {
+    return details::scan_and_update<true>(group, target, value, operation);
+}
+
+template <class _Group, class _Target, class _T, class _Operation = plus<_T>>
+__HEDDLE_DEVICE _T exclusive_scan_update(const _Group &group, _Target &&target, _T value, _Operation operation = {}) {
+    return details::scan_and_update<false>(group, target, value, operation);
 }
 
 } // namespace cooperative_groups

@@ -8,6 +8,7 @@
 extern "C" {
 __device__ int printf(const char *format, ...);
 __device__ void *malloc(size_t size) __attribute__((nothrow, malloc));
+__device__ void *__cuda_syscall_aligned_malloc(size_t size, size_t alignment) __attribute__((nothrow, malloc));
 __device__ void free(void *pointer) __attribute__((nothrow));
 __device__ __attribute__((noreturn)) void __assertfail(const char *message, const char *file, unsigned line,
                                                        const char *function, size_t character_size);
@@ -15,6 +16,10 @@ __device__ __attribute__((noreturn)) void __assertfail(const char *message, cons
 /* The compiler puts these in the tables of abstract classes. */
 inline __device__ void __cxa_pure_virtual() { __builtin_trap(); }
 inline __device__ void __cxa_deleted_virtual() { __builtin_trap(); }
+}
+
+static __HEDDLE_DEVICE void *__nv_aligned_device_malloc(size_t size, size_t alignment) {
+    return __cuda_syscall_aligned_malloc(size, alignment);
 }
 
 /* What glibc's assert calls. */

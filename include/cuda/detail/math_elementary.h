@@ -53,11 +53,13 @@ __HEDDLE_FUNCTION float atan(float x) { return copysign(__heddle_first_quadrant(
 __HEDDLE_FUNCTION float atan2(float y, float x) { return __heddle_atan2(y, x); }
 __HEDDLE_FUNCTION double atan2(double y, double x) { return __nv_atan2(y, x); }
 
-__HEDDLE_FUNCTION double __heddle_general_pow(double x, double y) { return __nv_pow(x, y); }
-__HEDDLE_FUNCTION float __heddle_general_pow(float x, float y) {
-    if (__HEDDLE_EXACT_OR_FAST(false, true)) return __powf(x, y);
+__HEDDLE_FUNCTION float __heddle_library_pow(float x, float y) { return __nv_powf(x, y); }
+__HEDDLE_FUNCTION double __heddle_library_pow(double x, double y) { return __nv_pow(x, y); }
+
+template <class _T> __HEDDLE_FUNCTION _T __heddle_general_pow(_T x, _T y) {
+    if (__heddle_format<_T>::is_float && __HEDDLE_EXACT_OR_FAST(false, true)) return __powf(x, y);
     bool is_ordinary = (x > 0) & isfinite(x) & isfinite(y);
-    return __builtin_expect(is_ordinary, 1) ? __heddle_positive_pow(x, y) : __nv_powf(x, y);
+    return __builtin_expect(is_ordinary, 1) ? __heddle_positive_pow(x, y) : __heddle_library_pow(x, y);
 }
 
 /* The powers that programs write as constants need no logarithm. */

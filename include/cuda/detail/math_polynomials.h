@@ -47,13 +47,17 @@ __HEDDLE_FUNCTION float __heddle_exp(float x) {
         __heddle_polynomial(r, 1.0f, 1.0f, 0.49999994f, 0.166665211f, 0.0416682661f, 0.0083686756f, 0.00138207432f));
 }
 
+/* (e^r - 1 - r) / r^2, within ln 2 / 2 of zero. */
+__HEDDLE_FUNCTION double __heddle_exp_tail(double r) {
+    return __heddle_polynomial(r, 1.0 / 2, 1.0 / 6, 1.0 / 24, 1.0 / 120, 1.0 / 720, 1.0 / 5040, 1.0 / 40320,
+                               1.0 / 362880, 1.0 / 3628800, 1.0 / 39916800, 1.0 / 479001600, 1.0 / 6227020800);
+}
+
 __HEDDLE_FUNCTION double __heddle_exp(double x) {
     x = __heddle_clamp(x, -746, 710);
     __heddle_nearest<double> n(x, 1.4426950408889634);
     double r = fma(n.value, -2.319046813846282e-17, fma(n.value, -0.6931471805599453, x));
-    return n.scale(__heddle_polynomial(r, 1.0, 1.0, 1.0 / 2, 1.0 / 6, 1.0 / 24, 1.0 / 120, 1.0 / 720, 1.0 / 5040,
-                                       1.0 / 40320, 1.0 / 362880, 1.0 / 3628800, 1.0 / 39916800, 1.0 / 479001600,
-                                       1.0 / 6227020800));
+    return n.scale(__heddle_polynomial(r, 1.0, 1.0, __heddle_exp_tail(r)));
 }
 
 /* Within 1/2 of zero. */
@@ -116,16 +120,69 @@ __HEDDLE_FUNCTION double __heddle_log(double x) {
     return __heddle_logarithm_of(x, fma(parts.exponent, 0.6931471805599453, small + parts.excess));
 }
 
-/* For a positive, finite x and a finite y. The logarithm, a Chebyshev fit good to 33 bits, needs a double. */
+/* For a positive, finite x and a finite y. The logarithm is a Chebyshev fit, whose first terms need a double. */
 __HEDDLE_FUNCTION float __heddle_positive_pow(float x, float y) {
     __heddle_split<float> parts(x);
-    double excess = parts.excess;
-    double power =
-        y * __heddle_polynomial(excess, (double)parts.exponent, 1.442695040748, -0.7213475195699, 0.480898437754,
-                                -0.3606739785142, 0.2885295934237, -0.2404336655488, 0.206454152015, -0.1808059574478,
-                                0.1543270768273, -0.1374620657006, 0.1760763937424, -0.1661021108107);
-    __heddle_nearest<float> n(__heddle_clamp((float)power, -152, 129), 1);
-    return n.scale(__heddle_small_exp2(__heddle_clamp((float)(power - n.value), -1, 1)));
+    float excess = parts.excess, square = excess * excess;
+    float even = __heddle_polynomial(square, -0.240433666f, -0.180805957f, -0.137462066f, -0.166102111f);
+    float odd = __heddle_polynomial(square, 0.206454152f, 0.154327077f, 0.176076394f);
+    float tail = fma(odd, excess, even) * (square * square * square);
+    double head = __heddle_polynomial((double)excess, (double)parts.exponent, 1.442695040748, -0.7213475195699,
+                                      0.480898437754, -0.3606739785142, 0.2885295934237);
+    double power = __heddle_multiply((double)y, head + tail), whole = rint(power);
+    __heddle_nearest<float> n(__heddle_clamp((float)whole, -152, 129), 1);
+    return n.scale(__heddle_small_exp2(power - whole));
+}
+
+/* A number with more digits than a double has, as the sum of two. */
+struct __heddle_fine {
+    double high, low;
+};
+
+/* The first must have the larger exponent, or be zero. */
+__HEDDLE_FUNCTION __heddle_fine __heddle_fine_sum(double large, double small) {
+    double sum = __dadd_rn(large, small);
+    return {sum, large - sum + small};
+}
+
+__HEDDLE_FUNCTION __heddle_fine __heddle_fine_product(__heddle_fine x, __heddle_fine y) {
+    double product = __heddle_multiply(x.high, y.high);
+    return {product, fma(x.low, y.high, fma(x.high, y.low, fma(x.high, y.high, -product)))};
+}
+
+/* ln 2, with so few digits in the first part that an exponent times it is exact. */
+#define __HEDDLE_LN2_HIGH 0x1.62e42feep-1
+#define __HEDDLE_LN2_LOW 1.9082149292705877e-10
+
+/* The series of __heddle_log, to 64 bits. */
+__HEDDLE_FUNCTION __heddle_fine __heddle_fine_log(double x) {
+    __heddle_split<double> parts(x);
+    __heddle_fine below = __heddle_fine_sum(2, parts.excess), s;
+    double reciprocal = 1 / below.high;
+    s.high = __heddle_multiply(parts.excess, reciprocal);
+    s.low = fma(-s.high, below.low, fma(-s.high, below.high, parts.excess)) * reciprocal;
+    __heddle_fine square = __heddle_fine_product(s, s);
+    double tail = __heddle_polynomial(square.high, 2.0 / 5, 2.0 / 7, 2.0 / 9, 2.0 / 11, 2.0 / 13, 2.0 / 15, 2.0 / 17,
+                                      2.0 / 19, 2.0 / 21, 2.0 / 23, 2.0 / 25, 2.0 / 27);
+    __heddle_fine series =
+        __heddle_fine_sum(2.0 / 3, fma(square.high, tail, fma(square.low, tail, 3.700743415417188e-17)));
+    __heddle_fine rest = __heddle_fine_product(__heddle_fine_product(square, s), series);
+    __heddle_fine fraction = __heddle_fine_sum(2 * s.high, rest.high);
+    __heddle_fine whole = __heddle_fine_sum(parts.exponent * __HEDDLE_LN2_HIGH, fraction.high);
+    return __heddle_fine_sum(
+        whole.high, fma(parts.exponent, __HEDDLE_LN2_LOW, whole.low + fraction.low + fma(2.0, s.low, rest.low)));
+}
+
+/* For a positive, finite x and a finite y. A power that a double can hold comes out exactly. */
+__HEDDLE_FUNCTION double __heddle_positive_pow(double x, double y) {
+    __heddle_fine logarithm = __heddle_fine_log(x);
+    double power = __heddle_multiply(y, logarithm.high), clamped = __heddle_clamp(power, -746, 710);
+    double low = clamped == power ? fma(y, logarithm.low, fma(y, logarithm.high, -power)) : 0;
+    __heddle_nearest<double> n(clamped, 1.4426950408889634);
+    __heddle_fine r =
+        __heddle_fine_sum(fma(n.value, -__HEDDLE_LN2_HIGH, clamped), fma(n.value, -__HEDDLE_LN2_LOW, low));
+    double rest = fma(r.high * r.high, __heddle_exp_tail(r.high), fma(r.low, r.high, r.low));
+    return n.scale(1 + (r.high + rest));
 }
 
 /* The sine of x plus so many quarter turns, while x is small enough for three numbers' worth of pi / 2 to reduce it. */

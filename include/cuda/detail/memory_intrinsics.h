@@ -35,6 +35,18 @@ template <class _T> static __HEDDLE_DEVICE _T __ldcv(const _T *address) {
     return __builtin_bit_cast(_T, value);
 }
 
+static __HEDDLE_DEVICE unsigned __isGridConstant(const void *pointer) {
+    unsigned answer;
+    asm("{ .reg .pred p; isspacep.param p, %1; selp.b32 %0, 1, 0, p; }" : "=r"(answer) : "l"(pointer));
+    return answer;
+}
+
+/* Room for what `_Pointer` points to, with no constructor. `heddle cc` puts it in place of a __shared__ object. */
+template <class _Pointer> struct __heddle_room {
+    typedef typename std::remove_pointer<_Pointer>::type _Object;
+    alignas(_Object) alignas(16) char bytes[sizeof(_Object)];
+};
+
 #define __HEDDLE_SPACE(Name, name, text, number)                                                                       \
     static __HEDDLE_DEVICE unsigned __is##Name(const void *pointer) { return __nvvm_isspacep_##text(pointer); }        \
     static __HEDDLE_DEVICE size_t __cvta_generic_to_##name(const void *pointer) {                                      \

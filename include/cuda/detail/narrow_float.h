@@ -3,9 +3,11 @@
  *
  *     _ONE, _TWO        the two types           _FORMAT      their __heddle_narrow
  *     _NAME(a, b)       a, its name in the names of functions, and b, pasted together
- *     _PTX_TYPE         PTX's name for it
+ *     _PTX_TYPE         PTX's name for it       _OTHER       the other header's type
+ *     _PTX_FUSING       the rounding that its sums and products name, which keeps them from fusing
  *
- * Arithmetic is done on floats, which have enough digits for the second rounding to be harmless. */
+ * Kernels add and multiply with PTX's own instructions. Other arithmetic is done on floats, which have enough digits
+ * for the second rounding to be harmless. */
 
 #define __NARROW_API static __HEDDLE_ANYWHERE
 #define __NARROW_PASTE(a, b) __NARROW_PASTE_NOW(a, b)
@@ -34,6 +36,7 @@ struct __align__(2) _ONE {
     _ONE() = default;
     __HEDDLE_ANYWHERE constexpr _ONE(__NARROW_ONE_RAW raw) : __x(raw.x) {}
     __HEDDLE_ANYWHERE _ONE(double value) : __x(_FORMAT::round(value, __heddle_rn)) {}
+    explicit __HEDDLE_ANYWHERE _ONE(const _OTHER &other);
     __HEDDLE_ANYWHERE operator __NARROW_ONE_RAW() const { return __NARROW_ONE_RAW{__x}; }
     __HEDDLE_ANYWHERE operator __NARROW_ONE_RAW() const volatile { return __NARROW_ONE_RAW{__x}; }
     /* As templates, these leave the ordinary copies trivial. */
@@ -136,14 +139,28 @@ __NARROW_API float __high2float(_TWO x) { return x.y; }
 /* -0 is the smaller zero. */
 #define __NARROW_IS_SMALLER(a, b) (a < b || (a == b && __heddle_reinterpret<int>(a) < 0))
 
+#ifdef __CUDA_ARCH__
+#define __NARROW_INSTRUCTION(T, Bits, constraint, name, instruction)                                                   \
+    __NARROW_API T name(T a, T b) {                                                                                    \
+        Bits x = __heddle_reinterpret<Bits>(a), y = __heddle_reinterpret<Bits>(b), result;                             \
+        asm(instruction " %0, %1, %2;" : "=" constraint(result) : constraint(x), constraint(y));                       \
+        return __heddle_reinterpret<T>(result);                                                                        \
+    }
+#define __NARROW_FUSIBLE(op, name, instruction)                                                                        \
+    __NARROW_INSTRUCTION(_ONE, unsigned short, "h", name, instruction _PTX_FUSING "." _PTX_TYPE)                       \
+    __NARROW_INSTRUCTION(_TWO, unsigned, "r", name##2, instruction _PTX_FUSING "." _PTX_TYPE "x2")
+#else
+#define __NARROW_FUSIBLE(op, name, instruction) __NARROW_BINARY(name, name##2, a op b)
+#endif
+
 #define __NARROW_OPERATOR(op, name, pair_name)                                                                         \
-    __NARROW_BINARY(name, pair_name, a op b)                                                                           \
     __NARROW_API _ONE operator op(const _ONE &a, const _ONE &b) { return name(a, b); }                                 \
     __NARROW_API _TWO operator op(const _TWO &a, const _TWO &b) { return pair_name(a, b); }                            \
     __NARROW_API _ONE &operator op##=(_ONE & a, const _ONE & b) { return a = a op b; }                                 \
     __NARROW_API _TWO &operator op##=(_TWO & a, const _TWO & b) { return a = a op b; }
 
-#define __NARROW_VARIANTS(op, name)                                                                                    \
+#define __NARROW_VARIANTS(op, name, instruction)                                                                       \
+    __NARROW_FUSIBLE(op, name, instruction)                                                                            \
     __NARROW_OPERATOR(op, name, name##2)                                                                               \
     __NARROW_BINARY(name##_rn, name##2_rn, a op b)                                                                     \
     __NARROW_BINARY(name##_sat, name##2_sat, __NARROW_SATURATED(a op b))
@@ -162,8 +179,8 @@ __NARROW_API float __high2float(_TWO x) { return x.y; }
     __NARROW_STEP(T, +, one) __NARROW_STEP(T, -, one)
 
 /* clang-format off */
-__NARROW_VARIANTS(+, __hadd) __NARROW_VARIANTS(-, __hsub) __NARROW_VARIANTS(*, __hmul)
-__NARROW_OPERATOR(/, __hdiv, __h2div)
+__NARROW_VARIANTS(+, __hadd, "add") __NARROW_VARIANTS(-, __hsub, "sub") __NARROW_VARIANTS(*, __hmul, "mul")
+__NARROW_BINARY(__hdiv, __h2div, a / b) __NARROW_OPERATOR(/, __hdiv, __h2div)
 __NARROW_TERNARY(, ) __NARROW_TERNARY(_sat, __NARROW_SATURATED) __NARROW_TERNARY(_relu, __NARROW_RECTIFIED)
 __NARROW_UNARY(__NARROW_API, __hneg, __hneg2, -(float)a)
 __NARROW_UNARY(__NARROW_API, __habs, __habs2, __builtin_fabsf(a))
@@ -232,6 +249,8 @@ static __HEDDLE_DEVICE _TWO atomicAdd(_TWO *address, _TWO value) {
 
 #undef _ONE
 #undef _TWO
+#undef _OTHER
 #undef _FORMAT
 #undef _NAME
 #undef _PTX_TYPE
+#undef _PTX_FUSING

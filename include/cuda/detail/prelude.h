@@ -12,6 +12,11 @@
 #define __CUDA_ARCH_LIST__ 800
 #define __HEDDLE__ 1
 
+/* To clang, a device lambda is like any other. */
+#define __nv_is_extended_device_lambda_closure_type(...) false
+#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
+#define __nv_is_extended_host_device_lambda_closure_type(...) false
+
 /* The device's overloads of the C library come first, so that namespace std takes them in with the host's. */
 #include "libc.h"
 #include "math_overloads.h"
@@ -32,11 +37,12 @@
 /* clang-format on */
 
 #include "../cuda_runtime.h"
-#include "atomics.h"
+#include "aligned_new.h"
 #include "managed.h"
 #include "math_host.h"
 #include "math_normal.h"
 #include "memory_intrinsics.h"
+#include "ordered_atomics.h"
 #include "packed_intrinsics.h"
 #include "surface_functions.h"
 #include "texture_functions.h"

@@ -90,6 +90,35 @@ static bool clear_afterwards(Diagnostic place) {
     return true;
 }
 
+/* clang takes `alignas` only before all other specifiers, but C's spelling anywhere among them. */
+static bool respell_alignas(Diagnostic place) {
+    if (!starts_with(place.at, "alignas")) return false;
+    const char *start = place.file->text;
+    place.file->text = text("%.*s_A%s", (int)(place.at - start), start, place.at + 1);
+    return true;
+}
+
+static bool blank_out(char *from, const char *to, const char *word) {
+    char *found = memmem(from, (size_t)(to - from), word, strlen(word));
+    bool is_whole = found && isspace((unsigned char)found[strlen(word)]);
+    if (is_whole) memset(found, ' ', strlen(word));
+    return is_whole;
+}
+
+/* nvcc leaves out the constructor of a __shared__ object. It becomes a reference to shared bytes of the same name. */
+static bool leave_unconstructed(Diagnostic place) {
+    char *start = place.file->text, *statement = place.at;
+    const char *name = text("%.*s", (int)strcspn(place.at, "[=(,; \t\r\n"), place.at), *rest = place.at + strlen(name);
+    const char *end = rest + strcspn(rest, "={,;");
+    while (statement > start && !strchr(";{}\n", statement[-1])) statement--;
+    if (*end != ';' || !blank_out(statement, place.at, "__shared__")) return false;
+    blank_out(statement, place.at, "static");
+    place.file->text = text("%.*s(&%s)%.*s = *({ using _Pointer = decltype(&%s); __shared__ __heddle_room<_Pointer> "
+                            "%s; (_Pointer)&%s; })%s",
+                            (int)(place.at - start), start, name, (int)(end - rest), rest, name, name, name, end);
+    return true;
+}
+
 static bool repair(const Sources *sources, Diagnostic place, bool is_earlier_declaration) {
     const char *message = place.message;
     if (is_earlier_declaration ||
@@ -97,6 +126,8 @@ static bool repair(const Sources *sources, Diagnostic place, bool is_earlier_dec
         return add_spaces(place, "__host__ __device__");
     if (starts_with(message, "out-of-line definition of"))
         return is_declared_for_device(sources, place.at) && add_spaces(place, "__device__");
+    if (starts_with(message, "an attribute list cannot appear here")) return respell_alignas(place);
+    if (starts_with(message, "initialization is not supported for __shared__")) return leave_unconstructed(place);
     if (strstr(message, "loop to follow '#pragma unroll'")) return drop_pragma(place);
     return starts_with(message, "variable-sized object may not be initialized") && clear_afterwards(place);
 }

@@ -1,4 +1,5 @@
 /* Correctly rounded floating-point arithmetic. */
+#include "base/vector_unit.h"
 #include "kernel/rounded.h"
 #include "ptx/instructions/formats.h"
 
@@ -47,8 +48,9 @@ static Inst *fused_to_odd_at_any_size(Translator *t, Inst *const *x) {
 
 static Inst *fused(Translator *t, Inst *const *x) {
     TypeKind kind = opcode_type(t, 0)->kind;
-    if (kind == KIND_HALF) return fused_to_odd(t, x[0], x[1], x[2]);
-    if (kind == KIND_BFLOAT) return fused_to_odd_at_any_size(t, x);
+    /* Only AVX-512 rounds down and up at no cost. */
+    if (kind == KIND_HALF && !vector_unit_is_avx512()) return fused_to_odd(t, x[0], x[1], x[2]);
+    if (is_half_width(opcode_type(t, 0))) return fused_to_odd_at_any_size(t, x);
     return rounded(t, OP_FMA, 3, x);
 }
 

@@ -12,10 +12,7 @@ Inst *flush_subnormal(Translator *t, TypeKind kind, Inst *x) {
     return choose(t, tiny, only_sign(t, x), x);
 }
 
-Inst *saturate(Translator *t, Inst *x) {
-    Inst *positive = choose(t, compare_real(t, RELATION_GREATER, x, 0), x, real(t, x->type, 0));
-    return choose(t, compare_real(t, RELATION_LESS, positive, 1), positive, real(t, x->type, 1));
-}
+Inst *saturate(Translator *t, Inst *x) { return binary_real(t, OP_FMIN, binary_real(t, OP_FMAX, x, 0), 1); }
 
 Inst *half_widen(Translator *t, TypeKind kind, Inst *half) {
     if (kind == KIND_HALF) return ir_convert(&t->b, OP_FCONVERT, TY_B32, half);

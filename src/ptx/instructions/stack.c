@@ -24,7 +24,8 @@ static void move_top(Translator *t, Inst *top) {
 }
 
 void translate_stack_allocate(Translator *t) {
-    uint64_t align = operand_count(t) > 2 ? operand_integer(t, operand_at(t, 2)) : ALLOCA_ALIGNMENT;
+    uint64_t align = operand_count(t) > 2 ? operand_integer(t, operand_at(t, 2)) : 0;
+    if (!align) align = ALLOCA_ALIGNMENT;
     if (!is_power_of_two(align) || align > ALLOCA_AREA_SIZE) REFUSE(t, "the alignment must be a small power of two");
     Inst *start = binary_imm(t, OP_AND, binary_imm(t, OP_ADD, area_top(t), align - 1), -align);
     Inst *size = resize(t, TY_B32, binary_imm(t, OP_MIN_U, source(t, 1), ALLOCA_AREA_SIZE + 1));

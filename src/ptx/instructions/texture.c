@@ -50,15 +50,14 @@ static Inst *send(Translator *t, const char *routine, unsigned flags, const Requ
     return ir_routine(&t->b, routine, flags, request->op.imm, request->count, request->args);
 }
 
+/* A depth to compare with may follow them. It means nothing to a texture that CUDA made. */
 static void add_sampling_operands(Translator *t, Request *request) {
     size_t next = 2;
     request->op.level = (LevelMode)MAX(choice(t, "base level grad"), 0);
     if (request->op.level == LEVEL_GIVEN) add_word(t, request, operand_at(t, next++));
     for (; request->op.level == LEVEL_GRADIENTS && next < 4; next++) add_vector(t, request, operand_at(t, next), 0);
     request->op.has_offsets = next < operand_count(t) && operand_at(t, next)->kind == OPERAND_LIST;
-    if (request->op.has_offsets) add_vector(t, request, operand_at(t, next++), 0);
-    request->op.has_depth = next < operand_count(t);
-    if (request->op.has_depth) add_word(t, request, operand_at(t, next));
+    if (request->op.has_offsets) add_vector(t, request, operand_at(t, next), 0);
 }
 
 void translate_texture_read(Translator *t) {
@@ -93,6 +92,12 @@ void translate_texture_query(Translator *t) {
     }
     set_result(t,
                ir_result(&t->b, TY_B32, send(t, row_argument(t) ? "surface_query" : "texture_query", 0, &request), 0));
+}
+
+/* Only references have a type, and objects do not. */
+void translate_test_reference(Translator *t) {
+    source_bits(t, 1, TY_B64);
+    set_result(t, constant(t, TY_PRED, false));
 }
 
 static Request surface_request(Translator *t, const Operand *address) {

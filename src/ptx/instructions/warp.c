@@ -77,12 +77,11 @@ void translate_shuffle(Translator *t) {
     set_second_result(t, in_range);
 }
 
-static Inst *collective(Translator *t, const char *routine, uint64_t imm, Inst *value) {
-    return ir_routine(&t->b, routine, IR_COLLECTIVE, imm, 2, (Inst *[]){source_bits(t, 2, TY_B32), value});
-}
-
 void translate_match(Translator *t) {
-    Inst *outcome = collective(t, "match_lanes", 0, resize(t, TY_B64, source(t, 1)));
+    Inst *value = source(t, 1);
+    unsigned words = type_size(value->type) / 4;
+    Inst *args[] = {source_bits(t, 2, TY_B32), piece_of(t, value, TY_B32, 0), piece_of(t, value, TY_B32, words - 1)};
+    Inst *outcome = ir_routine(&t->b, "match_lanes", IR_COLLECTIVE, words - 1, 1 + words, args);
     Inst *alike = ir_result(&t->b, TY_B32, outcome, 0);
     if (required_choice(t, "any all")) {
         Inst *all_alike = binary(t, OP_EQ, alike, ir_result(&t->b, TY_B32, outcome, 1));
@@ -93,6 +92,7 @@ void translate_match(Translator *t) {
 }
 
 void translate_warp_reduction(Translator *t) {
-    set_result(
-        t, ir_result(&t->b, TY_B32, collective(t, "reduce_lanes", named_atomic_op(t), source_bits(t, 1, TY_B32)), 0));
+    Inst *args[] = {source_bits(t, 2, TY_B32), source_bits(t, 1, TY_B32)};
+    Inst *outcome = ir_routine(&t->b, "reduce_lanes", IR_COLLECTIVE, named_atomic_op(t), COUNT_OF(args), args);
+    set_result(t, ir_result(&t->b, TY_B32, outcome, 0));
 }

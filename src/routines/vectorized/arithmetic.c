@@ -1,7 +1,7 @@
 /* Arithmetic that the IR cannot express. */
 #include "kernel/rounded.h"
-#include "kernel/routine.h"
 #include "routines/rounding.h"
+#include "routines/vector_choice.h"
 
 #include <math.h>
 
@@ -9,7 +9,7 @@
     for (unsigned lane = 0; lane < WARP_LANES; lane++) out[0].f64[lane] = (value);                                     \
     break
 
-VECTOR_ROUTINE(rounded_double) {
+VECTORIZED_ROUTINE(rounded_double) {
     RoundedOp op = {.imm = imm};
     unsigned usual = set_rounding(op.rounding, in, out);
     switch ((RoundedOperation)op.operation) {
@@ -33,6 +33,6 @@ static uint32_t nth_bit(uint32_t bits, uint32_t base, int32_t offset) {
 }
 
 /* fns */
-ROUTINE(find_nth_bit) {
+VECTORIZED_ROUTINE(find_nth_bit) {
     FOR_EACH_LANE(lane, mask) out[0].u32[lane] = nth_bit(in[0].u32[lane], in[1].u32[lane], in[2].s32[lane]);
 }

@@ -1,6 +1,5 @@
 /* suld, sust and sured. Their x coordinates count bytes; a formatted access is first turned into such a one. */
-#include "routines/lane_loops.h"
-#include "routines/texture.h"
+#include "routines/vectorized/texture_lanes.h"
 
 #include <stdio.h>
 
@@ -11,7 +10,7 @@ typedef struct {
     const Lanes *values; /* the operands after the coordinates */
 } Targets;
 
-enum { MAX_CHANNELS = 4, MAX_OPERANDS = 4 + MAX_CHANNELS };
+enum { MAX_OPERANDS = 4 + MAX_CHANNELS };
 
 static const Lanes origin;
 
@@ -92,7 +91,7 @@ LANE_HELPER void move_words(const Texture *surface, const Targets *targets, Text
             move_word(bytes + 4 * word, targets, 4, store, values[word].u32);
 }
 
-VECTOR_ROUTINE(surface_load) {
+VECTORIZED_ROUTINE(surface_load) {
     TextureOp op = {.imm = imm};
     for (unsigned word = 0; word < word_count(op); word++) memset(out[word].u32, 0, sizeof out[word].u32);
     for (LaneMask waiting = mask, lanes; waiting;) {
@@ -128,7 +127,7 @@ static const Lanes *without_format(const Texture *surface, TextureOp *op, const 
     return raw;
 }
 
-VECTOR_ROUTINE(surface_store) {
+VECTORIZED_ROUTINE(surface_store) {
     for (LaneMask waiting = mask, lanes; waiting;) {
         const Texture *surface = texture_for_lanes(warp, &in[0], true, &waiting, &lanes);
         TextureOp op = {.imm = imm};
@@ -171,16 +170,14 @@ static AtomicOp reduction_on(const Texture *surface, TextureOp op) {
     return op.reduction == ATOMIC_MIN_U ? ATOMIC_MIN_S : op.reduction == ATOMIC_MAX_U ? ATOMIC_MAX_S : op.reduction;
 }
 
-ROUTINE(surface_reduce) {
+VECTORIZED_ROUTINE(surface_reduce) {
     for (LaneMask waiting = mask, lanes; waiting;) {
         const Texture *surface = texture_for_lanes(warp, &in[0], true, &waiting, &lanes);
         TextureOp op = {.imm = imm};
         Lanes raw[MAX_OPERANDS];
         const Lanes *operands = op.formatted ? without_format(surface, &op, in, raw) : in;
         if (op.formatted && op.size != word_count((TextureOp){.imm = imm}) * sizeof(uint32_t))
-            warp_fault(
-                warp, first_lane(lanes),
-                &(Fault){.kind = FAULT_UNIMPLEMENTED, .detail = "a formatted reduction on texels of another size"});
+            texture_refuse_feature(warp, first_lane(lanes), "a formatted reduction on texels of another size");
         Targets targets;
         locate(warp, lanes, surface, op, true, operands, &targets);
         FOR_EACH_LANE(lane, targets.inside) {
