@@ -28,7 +28,8 @@ list(REMOVE_DUPLICATES CMAKE_BUILD_RPATH)
 set(heddle_stubs "${heddle_toolkit}/lib64/stubs")
 set(CUDA_cudart_static_LIBRARY "${heddle_stubs}/libcudart_static.a" CACHE FILEPATH "")
 set(CUDA_cuda_driver_LIBRARY "${CMAKE_CURRENT_LIST_DIR}/libcuda.so" CACHE FILEPATH "")
-set(heddle_link_flags "-L\"${heddle_stubs}\"")
+# The older kind of run path wins over a toolkit in LD_LIBRARY_PATH.
+set(heddle_link_flags "-L\"${heddle_stubs}\" -Wl,--disable-new-dtags")
 
 # FindCUDAToolkit of CMake 3.25 fails without a library that CUDA 13 no longer has, so it is shown an empty one.
 if(CMAKE_VERSION VERSION_LESS 3.26 AND (HEDDLE_COMPILER STREQUAL "clang" OR heddle_version MATCHES "release 1[3-9]"))
@@ -37,6 +38,10 @@ endif()
 
 if(HEDDLE_COMPILER STREQUAL "nvcc")
     set(CMAKE_CUDA_COMPILER "${heddle_toolkit}/bin/nvcc")
+    # A link by the C++ compiler must find the toolkit's shared runtime too.
+    execute_process(COMMAND "${CMAKE_CUDA_COMPILER}" --dryrun -x cu -E /dev/null ERROR_VARIABLE heddle_steps)
+    string(REGEX MATCH "LIBRARIES=([^\n]*)" heddle_steps "${heddle_steps}")
+    string(APPEND heddle_link_flags " ${CMAKE_MATCH_1}")
 elseif(HEDDLE_COMPILER STREQUAL "clang")
     set(CMAKE_CUDA_COMPILER "${heddle_toolkit}/bin/nvcc-clang")
     set(CUDAToolkit_ROOT "${heddle_toolkit}")

@@ -267,6 +267,8 @@ static bool link_program(Driver driver, Words inputs) {
     }
     WORDS_ADD(words, "-L", installed(TOOLKIT_FOLDER "/lib64"), "-Xlinker", "-rpath", "-Xlinker",
               installed("lib/heddle"));
+    /* The older kind of run path wins over a toolkit in LD_LIBRARY_PATH. */
+    WORDS_ADD(words, "-Xlinker", "--disable-new-dtags");
     words_append(words, build->host_flags);
     words_append(words, inputs);
     if (!build->without_runtime) words_add(words, "-lcudart");
