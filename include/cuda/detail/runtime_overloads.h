@@ -275,4 +275,10 @@ __HEDDLE_OVERLOAD cudaOccupancyMaxPotentialBlockSize(int *grid_size, int *block_
 
 #ifdef __CUDA__
 extern "C" __device__ void cudaGraphSetConditional(cudaGraphConditionalHandle handle, unsigned value);
+
+/* Older versions of Thrust and CUB name these in code that they never run. A kernel that can reach one is refused. */
+extern "C" __device__ void *cudaGetParameterBuffer(size_t alignment, size_t size);
+extern "C" __device__ cudaError_t cudaLaunchDevice(void *kernel, void *parameters, dim3 grid, dim3 block,
+                                                   unsigned shared, cudaStream_t stream);
+extern "C" __device__ cudaError_t __cudaDeviceSynchronizeDeprecationAvoidance();
 #endif
