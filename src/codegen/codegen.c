@@ -20,6 +20,8 @@ static void tidy_source(Func *fn, Dim3 block) {
     ir_narrow_spaces(fn);
     ir_contract(fn);
     ir_clean_up(fn);
+    ir_halve_words(fn);
+    ir_clean_up(fn);
 }
 
 static void prepare_for_lowering(Kernel *kernel, Func *fn) {

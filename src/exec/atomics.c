@@ -36,6 +36,18 @@ INLINE void update_global(AtomicOp op, size_t size, char *const *bytes, WideMask
     FOR_EACH_WIDE_LANE(lane, all) memcpy((char *)data + lane * size, (char *)&olds + lane * size, size);
 }
 
+/* Most attempts on a minimum or a maximum change nothing. Returns the lanes whose attempts may. */
+INLINE WideMask settle_failures(AtomicOp op, size_t size, char *const *bytes, WideMask mask, WideLanes *data) {
+    WideMask left = 0;
+    FOR_EACH_WIDE_LANE(lane, mask) {
+        uint64_t old = read_bits(bytes[lane], size), value = updated(op, size, true, old, data, lane);
+        /* That is the old value, or else the operand as it was. */
+        memcpy((char *)data + lane * size, &value, size);
+        left |= (WideMask)(value != old) << lane;
+    }
+    return left;
+}
+
 INLINE void update(AtomicOp op, size_t size, const Site *site, char *const *bytes, WideMask mask, WideLanes *data) {
     if (space_has_window(site->space))
         update_private(op, size, bytes, mask, data);
@@ -46,6 +58,8 @@ INLINE void update(AtomicOp op, size_t size, const Site *site, char *const *byte
 /* The common cases get loops of their own, with the operation and size folded in. */
 void atomics_perform(const Site *site, char *const *bytes, WideMask mask, WideLanes *data) {
     size_t size = site->element_size;
+    if (site->atomic == ATOMIC_MIN_S && size == 4) mask = settle_failures(ATOMIC_MIN_S, 4, bytes, mask, data);
+    if (site->atomic == ATOMIC_MAX_S && size == 4) mask = settle_failures(ATOMIC_MAX_S, 4, bytes, mask, data);
     if (site->atomic == ATOMIC_ADD && size == 4)
         update(ATOMIC_ADD, 4, site, bytes, mask, data);
     else if (site->atomic == ATOMIC_FADD && size == 4)

@@ -61,7 +61,8 @@ bool local_copy(Warp *warp, uint64_t lane, uint32_t offset, void *data, size_t s
 
 /* Faults speak of the user's addresses: never generic for a space of offsets, and never interleaved. */
 static uint64_t user_address(const Warp *warp, Space space, Space real, uint64_t address) {
-    if (space == SPACE_LOCAL) return address / 4 / warp_width(warp) * 4 + address % 4;
+    if (space == SPACE_LOCAL)
+        return (uint32_t)((int32_t)address >> __builtin_ctz(4 * warp_width(warp))) * 4 + address % 4;
     return space_has_window(real) ? (uint32_t)address : address;
 }
 

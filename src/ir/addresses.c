@@ -3,17 +3,30 @@
  * As on a GPU, local memory is interleaved, so that the same variable in all lanes is one vector.
  * Every local load and store becomes one of whole words. */
 #include "ir/build.h"
+#include "ir/fold.h"
 #include "ir/passes.h"
 
-enum { WORD = 4, MAX_WORDS = 16 };
+#include <stdlib.h>
 
+enum { WORD = 4, MAX_WORDS = 16, LARGEST_TERM = 1 << 16 };
+
+/* The limits keep a wild offset from wrapping around into range. */
+static Inst *limited(Builder *b, Inst *offset) {
+    if (maybe_ones(offset) <= MAX_LOCAL_OFFSET) return offset;
+    return ir_binary_imm(b, OP_MAX_S, ir_binary_imm(b, OP_MIN_S, offset, MAX_LOCAL_OFFSET),
+                         -(uint64_t)MAX_LOCAL_OFFSET);
+}
+
+/* A constant term stays outside, so that neighbouring accesses can share a bounds check. */
 static Inst *interleave(Builder *b, Inst *offset) {
-    /* The cap keeps a wild offset from wrapping around into range. */
-    Inst *capped = ir_binary_imm(b, OP_MIN_U, offset, MAX_LOCAL_OFFSET);
-    Inst *row =
-        ir_binary_imm(b, OP_MUL, ir_binary_imm(b, OP_AND, capped, ~(uint64_t)(WORD - 1)), b->fn->program->lanes);
+    bool has_term = offset->op == OP_ADD && offset->args[1]->op == OP_CONST && offset->args[1]->imm % WORD == 0 &&
+                    llabs(sign_extend(offset->args[1]->imm, TY_B32)) <= LARGEST_TERM;
+    Inst *root = has_term ? offset->args[0] : offset;
+    Inst *words = ir_binary_imm(b, OP_AND, limited(b, root), ~(uint64_t)(WORD - 1));
+    Inst *row = ir_binary_imm(b, OP_MUL, has_term ? ir_binary(b, OP_ADD, words, offset->args[1]) : words,
+                              b->fn->program->lanes);
     Inst *column = ir_binary_imm(b, OP_MUL, ir_leaf(b, OP_SPECIAL, TY_B32, SPECIAL_LANE), WORD);
-    return ir_binary(b, OP_ADD, ir_binary(b, OP_ADD, row, ir_binary_imm(b, OP_AND, offset, WORD - 1)), column);
+    return ir_binary(b, OP_ADD, ir_binary(b, OP_ADD, row, ir_binary_imm(b, OP_AND, root, WORD - 1)), column);
 }
 
 /* The `bits` bits at bit `position` of a little-endian run of equal-sized values, or as many as one of them has. */

@@ -69,7 +69,9 @@ static uint64_t possible_bits(const Inst *inst) {
         return bits_up_to(__builtin_mul_overflow(x, y, &bits) ? UINT64_MAX : bits, low_zeros(x) + low_zeros(y));
     case OP_AND: return x & y;
     case OP_OR:
-    case OP_XOR: return x | y;
+    case OP_XOR:
+    case OP_MIN_S:
+    case OP_MAX_S: return x | y;
     case OP_SELECT: return y | maybe_ones(inst->args[2]);
     case OP_MIN_U: return bits_up_to(MIN(x, y), low_zeros(x | y));
     case OP_DIV_U: return second->op == OP_CONST && y ? bits_up_to(x / y, 0) : UINT64_MAX;

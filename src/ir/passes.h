@@ -18,6 +18,8 @@ void ir_clean_up(Func *fn);
 
 /* Moves generic accesses to the space that their address is known to be in. */
 void ir_narrow_spaces(Func *fn);
+/* Drops the high half of 64-bit arithmetic where nothing reads it. */
+void ir_halve_words(Func *fn);
 /* Fuses a multiply into the add that uses it, where PTX allows that. */
 void ir_contract(Func *fn);
 /* Makes a 32-bit NaN result 0x7fffffff wherever its bits can be seen. */
