@@ -10,18 +10,13 @@ static Constant truth(bool value) { return (Constant){CONSTANT_SIGNED, value}; }
 static Constant real(double value) { return (Constant){CONSTANT_F64, bits_of_double(value)}; }
 
 double constant_real(Constant constant) {
-    union {
-        uint64_t bits;
-        float f32;
-        double f64;
-    } view = {constant.bits};
     switch (constant.kind) {
     case CONSTANT_SIGNED: return (double)(int64_t)constant.bits;
     case CONSTANT_UNSIGNED: return (double)constant.bits;
-    case CONSTANT_F32: return view.f32;
+    case CONSTANT_F32: return float_of_bits((uint32_t)constant.bits);
     case CONSTANT_F64: break;
     }
-    return view.f64;
+    return double_of_bits(constant.bits);
 }
 
 uint64_t constant_bits(Constant constant, const PtxType *type) {

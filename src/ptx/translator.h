@@ -152,9 +152,12 @@ typedef struct {
     bool constant;
 } Place;
 
+/* SPACE_GENERIC if the opcode names none. */
+Space named_space(Translator *t);
 /* An operand such as [%rd1+8], in the space that the opcode names. */
 Place place_of(Translator *t, const Operand *operand);
 Place place_in(Translator *t, const Operand *operand, Space space);
+Access weak_access(Place place, Type element, unsigned count);
 /* One weak access, `offset` bytes further on. */
 Inst *place_load(Translator *t, Place place, Inst *offset, Type type);
 void place_store(Translator *t, Place place, Inst *offset, Inst *value);
@@ -178,6 +181,9 @@ Func *callee_func(Translator *t, Callee *callee);
 /* external.c: a call to a function that no text defines. Returns its result, or NULL. */
 Inst *external_call(Translator *t, const Declaration *function, Inst **args, Type result);
 
+/* instructions/integer.c and compare.c */
+
 /* Of an operation that has signed and unsigned forms, given the signed one. */
 Op op_for_sign(Op op, bool is_signed);
+/* By the opcode's relation. */
 Inst *compare_integers(Translator *t, Inst *x, Inst *y, bool is_signed);

@@ -9,7 +9,7 @@ heddle_room(routines USES base PACKAGES sleef)
 file(GLOB vectorized CONFIGURE_DEPENDS vectorized/*.c)
 set_source_files_properties(${vectorized} PROPERTIES COMPILE_OPTIONS "-march=x86-64-v3;-fno-strict-aliasing;-fwrapv;-g1")
 add_library(heddle_routines_avx512 OBJECT ${vectorized})
-target_link_libraries(heddle_routines_avx512 PRIVATE heddle_settings)
+target_link_libraries(heddle_routines_avx512 PRIVATE heddle_settings PkgConfig::routines_packages)
 target_compile_options(heddle_routines_avx512 PRIVATE -mavx512bw -mavx512dq -mavx512vl)
 target_sources(heddle_routines PRIVATE $<TARGET_OBJECTS:heddle_routines_avx512>)
 

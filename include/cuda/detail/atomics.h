@@ -69,11 +69,9 @@ __HEDDLE_EXCHANGE("b32", s32) __HEDDLE_EXCHANGE("b32", u32) __HEDDLE_EXCHANGE("b
 __HEDDLE_SCOPED_CAS(atomicCAS, "", "b16", u16)
 __HEDDLE_CAS("b32", s32) __HEDDLE_CAS("b32", u32) __HEDDLE_CAS("b64", u64)
 __HEDDLE_ATOMIC(atomicInc, "inc.u32", u32, __nvvm_atom_inc_gen_ui(address, value))
-__HEDDLE_ATOMIC(atomicDec, "dec.u32", u32, __nvvm_atom_dec_gen_ui(address, value))
-    /* clang-format on */
+__HEDDLE_ATOMIC(atomicDec, "dec.u32", u32, __nvvm_atom_dec_gen_ui(address, value));
+/* clang-format on */
 
-    static __HEDDLE_DEVICE void __threadfence_block() {
-    __nvvm_membar_cta();
-}
+static __HEDDLE_DEVICE void __threadfence_block() { __nvvm_membar_cta(); }
 static __HEDDLE_DEVICE void __threadfence() { __nvvm_membar_gl(); }
 static __HEDDLE_DEVICE void __threadfence_system() { __nvvm_membar_sys(); }

@@ -41,12 +41,10 @@ __HEDDLE_INSTRUCTION1(__log2f, "lg2.approx.f32", f32, f32)
 __HEDDLE_INSTRUCTION1(__sinf, "sin.approx.f32", f32, f32)
 __HEDDLE_INSTRUCTION1(__cosf, "cos.approx.f32", f32, f32)
 __HEDDLE_INSTRUCTION1(__tanhf, "tanh.approx.f32", f32, f32)
-__HEDDLE_INSTRUCTION2(__fdividef, "div.approx.f32", f32, f32)
-    /* clang-format on */
+__HEDDLE_INSTRUCTION2(__fdividef, "div.approx.f32", f32, f32);
+/* clang-format on */
 
-    static __HEDDLE_DEVICE int __double2hiint(double x) {
-    return __double_as_longlong(x) >> 32;
-}
+static __HEDDLE_DEVICE int __double2hiint(double x) { return __double_as_longlong(x) >> 32; }
 static __HEDDLE_DEVICE int __double2loint(double x) { return __double_as_longlong(x); }
 static __HEDDLE_DEVICE double __hiloint2double(int high, int low) {
     return __longlong_as_double((unsigned long long)high << 32 | (unsigned)low);

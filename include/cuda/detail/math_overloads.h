@@ -84,5 +84,5 @@ __HEDDLE_SUFFIXED(sincospi, (float x, float *sine, float *cosine), x, sine, cosi
 __HEDDLE_SUFFIXED(norm3d, (float x, float y, float z), x, y, z)
 __HEDDLE_SUFFIXED(rnorm3d, (float x, float y, float z), x, y, z)
 __HEDDLE_SUFFIXED(norm4d, (float x, float y, float z, float w), x, y, z, w)
-__HEDDLE_SUFFIXED(rnorm4d, (float x, float y, float z, float w), x, y, z, w)
-    /* clang-format on */
+__HEDDLE_SUFFIXED(rnorm4d, (float x, float y, float z, float w), x, y, z, w);
+/* clang-format on */

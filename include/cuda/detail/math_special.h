@@ -54,5 +54,5 @@ __HEDDLE_BOTH_CALL(erfc) __HEDDLE_BOTH_CALL(tgamma) __HEDDLE_BOTH_CALL(lgamma)
     __HEDDLE_FUNCTION T y1(T x) { return yn(1, x); }                                                                   \
     __HEDDLE_FUNCTION T cyl_bessel_i0(T x) { return __nv_bessel_i##f(0, x); }                                          \
     __HEDDLE_FUNCTION T cyl_bessel_i1(T x) { return __nv_bessel_i##f(1, x); }
-__HEDDLE_BOTH_PRECISIONS(__HEDDLE_SPECIAL_MATH)
-    /* clang-format on */
+__HEDDLE_BOTH_PRECISIONS(__HEDDLE_SPECIAL_MATH);
+/* clang-format on */

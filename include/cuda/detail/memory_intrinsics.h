@@ -63,5 +63,5 @@ __HEDDLE_HINTED_STORE(__stwb) __HEDDLE_HINTED_STORE(__stcg) __HEDDLE_HINTED_STOR
 __HEDDLE_SPACE(Global, global, global, 1)
 __HEDDLE_SPACE(Shared, shared, shared, 3)
 __HEDDLE_SPACE(Constant, constant, const, 4)
-__HEDDLE_SPACE(Local, local, local, 5)
-    /* clang-format on */
+__HEDDLE_SPACE(Local, local, local, 5);
+/* clang-format on */

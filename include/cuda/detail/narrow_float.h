@@ -232,10 +232,10 @@ __NARROW_MATH(log) __NARROW_MATH(log2) __NARROW_MATH(log10) __NARROW_MATH(sin) _
 __NARROW_MATH(tanh) __NARROW_MATH(floor) __NARROW_MATH(ceil) __NARROW_MATH(trunc) __NARROW_MATH(rint)
 __NARROW_UNARY(static __HEDDLE_DEVICE, hrcp, h2rcp, 1 / (float)a)
 __NARROW_UNARY(static __HEDDLE_DEVICE, htanh_approx, h2tanh_approx, __tanhf(a))
-__HEDDLE_SHUFFLES(_ONE) __HEDDLE_SHUFFLES(_TWO)
-    /* clang-format on */
+__HEDDLE_SHUFFLES(_ONE) __HEDDLE_SHUFFLES(_TWO);
+/* clang-format on */
 
-    static __HEDDLE_DEVICE _ONE atomicAdd(_ONE *address, _ONE value) {
+static __HEDDLE_DEVICE _ONE atomicAdd(_ONE *address, _ONE value) {
     asm volatile("atom.add.noftz." _PTX_TYPE " %0, [%1], %0;" : "+h"(value.__x) : "l"(address) : "memory");
     return value;
 }

@@ -105,5 +105,5 @@ static __HEDDLE_DEVICE bool __nv_atomic_compare_exchange_n(_T *address, _T *expe
 
 /* clang-format off */
 __HEDDLE_ORDERED_UPDATE(add) __HEDDLE_ORDERED_UPDATE(sub) __HEDDLE_ORDERED_UPDATE(min) __HEDDLE_ORDERED_UPDATE(max)
-__HEDDLE_ORDERED_UPDATE(and) __HEDDLE_ORDERED_UPDATE(or) __HEDDLE_ORDERED_UPDATE(xor)
-    /* clang-format on */
+__HEDDLE_ORDERED_UPDATE(and) __HEDDLE_ORDERED_UPDATE(or) __HEDDLE_ORDERED_UPDATE(xor);
+/* clang-format on */

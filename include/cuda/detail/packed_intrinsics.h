@@ -134,5 +134,5 @@ __HEDDLE_DOT_PRODUCT(__dp2a_lo, "dp2a.lo", u32, ushort2, uchar4)
 __HEDDLE_DOT_PRODUCT(__dp2a_hi, "dp2a.hi", s32, short2, char4)
 __HEDDLE_DOT_PRODUCT(__dp2a_hi, "dp2a.hi", u32, ushort2, uchar4)
 
-__HEDDLE_DYNAMIC_PROGRAMMING(min) __HEDDLE_DYNAMIC_PROGRAMMING(max)
-    /* clang-format on */
+__HEDDLE_DYNAMIC_PROGRAMMING(min) __HEDDLE_DYNAMIC_PROGRAMMING(max);
+/* clang-format on */

@@ -65,5 +65,5 @@ __HEDDLE_EXCHANGES(long long, long, 64) __HEDDLE_EXCHANGES(unsigned long long, l
 
 __HEDDLE_REDUCTION(add, int, add) __HEDDLE_REDUCTION(min, int, min) __HEDDLE_REDUCTION(max, int, max)
 __HEDDLE_REDUCTION(add, unsigned, add) __HEDDLE_REDUCTION(min, unsigned, umin) __HEDDLE_REDUCTION(max, unsigned, umax)
-__HEDDLE_REDUCTION(and, unsigned, and) __HEDDLE_REDUCTION(or, unsigned, or) __HEDDLE_REDUCTION(xor, unsigned, xor)
-    /* clang-format on */
+__HEDDLE_REDUCTION(and, unsigned, and) __HEDDLE_REDUCTION(or, unsigned, or) __HEDDLE_REDUCTION(xor, unsigned, xor);
+/* clang-format on */

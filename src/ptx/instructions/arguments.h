@@ -25,4 +25,7 @@ typedef enum {
     VIDEO_COMPARE,
 } VideoOperation;
 
+/* Added to the operation of addc, subc and madc. */
+enum { TAKES_CARRY = 1 << 16 };
+
 typedef enum { FORM_DENSE, FORM_SPARSE, FORM_WMMA } MatrixForm;

@@ -1,4 +1,5 @@
 /* Integer arithmetic. */
+#include "ptx/instructions/arguments.h"
 #include "ptx/translator.h"
 
 Op op_for_sign(Op op, bool is_signed) {
@@ -59,10 +60,10 @@ void translate_multiply24(Translator *t) {
 
 /* The hardware subtracts by adding the complement, so after a subtraction the flag means that nothing was borrowed. */
 void translate_carry_chain(Translator *t) {
-    Op op = row_argument(t);
+    Op op = row_argument(t) & ~(unsigned)TAKES_CARRY;
     Inst *x = op == OP_MUL ? product(t) : source(t, 1), *y = source(t, op == OP_MUL ? 3 : 2);
     if (op == OP_SUB) y = invert(t, y);
-    bool takes_carry = opcode(t)->instruction->name[3] == 'c';
+    bool takes_carry = row_argument(t) & TAKES_CARRY;
     Inst *old_carry = ir_get(&t->b, t->instance->carry);
     Inst *carry_in = takes_carry ? resize(t, x->type, old_carry) : constant(t, x->type, op == OP_SUB);
     Inst *partial = binary(t, OP_ADD, x, y), *total = binary(t, OP_ADD, partial, carry_in);

@@ -1,9 +1,9 @@
-/* Loads, stores, atomics and addresses. */
+/* Loads, stores and atomics. */
 #include "ptx/translator.h"
 
 enum { MAX_ELEMENTS = 4 };
 
-static Space named_space(Translator *t) {
+Space named_space(Translator *t) {
     static const Space spaces[] = {SPACE_GLOBAL, SPACE_GLOBAL, SPACE_SHARED, SPACE_LOCAL,
                                    SPACE_LOCAL,  SPACE_PARAM,  SPACE_PARAM};
     /* The address of a device function's own parameter is a local one. */
@@ -34,7 +34,7 @@ Place place_in(Translator *t, const Operand *operand, Space space) {
 
 Place place_of(Translator *t, const Operand *operand) { return place_in(t, operand, named_space(t)); }
 
-static Access weak_access(Place place, Type element, unsigned count) {
+Access weak_access(Place place, Type element, unsigned count) {
     return (Access){.space = place.space, .element = element, .count = (uint8_t)count, .constant = place.constant};
 }
 
@@ -171,100 +171,4 @@ void translate_fence(Translator *t) {
     fence->access = (Access){.order = named_order(t, ORDER_ACQ_REL), .scope = named_scope(t)};
 }
 
-static Space required_space(Translator *t) {
-    if (named_space(t) == SPACE_GENERIC) REFUSE(t, "`%s` needs a state space", opcode(t)->spelling);
-    return named_space(t);
-}
-
-void translate_convert_address(Translator *t) {
-    Space space = required_space(t);
-    if (has(t, "to")) {
-        set_result(t, resize(t, space_address_type(space), source(t, 1)));
-        return;
-    }
-    if (opcode_type(t, 0)->bits != 64)
-        job_fail(t->job, PTX_UNIMPLEMENTED, t->statement->token, "build for 64-bit addresses",
-                 "generic addresses need 64 bits");
-    const Operand *operand = operand_at(t, 1);
-    Inst *address = operand->kind == OPERAND_SYMBOL ? symbol_address(t, operand, &space)
-                                                    : source_bits(t, 1, space_address_type(space));
-    set_result(t, ir_to_generic(&t->b, space, address));
-}
-
-/* Constant variables lie in global memory, so they are told by their addresses. */
-static Inst *is_constant_address(Translator *t, Inst *address) {
-    Inst *found = constant(t, TY_PRED, false);
-    const PtxModule *module = t->reach->reader.module;
-    VEC_FOR_EACH(variable, module->variables)
-        if (variable->constant) {
-            Inst *offset = binary(t, OP_SUB, address, module_variable_address(t, variable));
-            found = binary(t, OP_OR, found, binary_imm(t, OP_LT_U, offset, variable->size));
-        }
-    return found;
-}
-
-static Inst *in_window(Translator *t, Inst *address, Space space) {
-    return binary_imm(t, OP_EQ, binary_imm(t, OP_SHR_U, address, 32), space_window(space) >> 32);
-}
-
-void translate_test_space(Translator *t) {
-    Space space = required_space(t);
-    Inst *address = source_bits(t, 1, TY_B64);
-    if (has(t, "const"))
-        set_result(t, is_constant_address(t, address));
-    else if (space == SPACE_GLOBAL)
-        set_result(
-            t, invert(t, binary(t, OP_OR, in_window(t, address, SPACE_SHARED), in_window(t, address, SPACE_LOCAL))));
-    else
-        set_result(t, in_window(t, address, space));
-}
-
 void translate_cache_policy(Translator *t) { set_result(t, constant(t, TY_B64, 0)); }
-
-/* The copy is over at once, which is one of the schedules that a correct program must allow. */
-static void copy_words(Translator *t, Place to, const Place *from, unsigned size) {
-    Inst *values[MAX_ELEMENTS];
-    for (unsigned i = 0; !from && i < size / 4; i++) values[i] = word(t, 0);
-    if (from) ir_load(&t->b, weak_access(*from, TY_B32, size / 4), from->address, values);
-    ir_store(&t->b, weak_access(to, TY_B32, size / 4), to.address, values);
-}
-
-static void copy_bytes(Translator *t, Place to, Place from, Inst *count) {
-    uint32_t index = ir_variable(t->b.fn, TY_B32);
-    ir_set(&t->b, index, word(t, 0));
-    Block *head = ir_block(t->b.fn);
-    continue_at(t, head);
-    Inst *offset = ir_get(&t->b, index);
-    Block *done = begin_if(t, binary(t, OP_LT_U, offset, count));
-    place_store(t, to, offset, place_load(t, from, offset, TY_B8));
-    ir_set(&t->b, index, binary_imm(t, OP_ADD, offset, 1));
-    ir_jump(&t->b, head);
-    t->b.block = done;
-}
-
-/* NULL if the whole copy comes from the source. */
-static Inst *source_size(Translator *t, unsigned size) {
-    if (operand_count(t) < 4U + has(t, "L2::cache_hint")) return NULL;
-    const Operand *operand = operand_at(t, 3);
-    if (operand->kind == OPERAND_CONSTANT && operand_integer(t, operand) == size) return NULL;
-    if (operand->kind != OPERAND_REGISTER || operand->reg.type->kind != KIND_PRED) return source_bits(t, 3, TY_B32);
-    return choose(t, source_bits(t, 3, TY_PRED), word(t, 0), word(t, size));
-}
-
-void translate_copy(Translator *t) {
-    uint64_t size = operand_integer(t, operand_at(t, 2));
-    if (size != 4 && size != 8 && size != 16) REFUSE(t, "cp.async copies 4, 8 or 16 bytes");
-    Place to = place_in(t, operand_at(t, 0), SPACE_SHARED), from = place_in(t, operand_at(t, 1), SPACE_GLOBAL);
-    Inst *available = source_size(t, (unsigned)size);
-    if (!available) {
-        copy_words(t, to, &from, (unsigned)size);
-        return;
-    }
-    Block *whole = begin_if(t, binary_imm(t, OP_LT_U, available, size)), *done = ir_block(t->b.fn);
-    copy_words(t, to, NULL, (unsigned)size);
-    copy_bytes(t, to, from, available);
-    ir_jump(&t->b, done);
-    t->b.block = whole;
-    copy_words(t, to, &from, (unsigned)size);
-    continue_at(t, done);
-}

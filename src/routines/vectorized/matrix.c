@@ -4,7 +4,6 @@
  * columns of B, which are the same for each row. The sums are exact, so their order is free. Floats take several short
  * passes over all results, since the processor overlaps those better than one long chain. */
 #include "routines/matrix_elements.h"
-#include "routines/rounding.h"
 #include "routines/vectorized/vector.h"
 
 /* A word of A or B is taken apart into planes: each a float, two 16-bit integers, or 32 single bits. */
@@ -21,7 +20,8 @@ typedef struct {
 
 /* A register taken apart. B's words are in the order [even or odd column][quarter of the row][pair of columns]. */
 typedef struct {
-    Ints planes[MAX_PLANES][WARP_VECTORS], exponents[WARP_VECTORS]; /* the words themselves, until find_exponents */
+    Ints planes[MAX_PLANES][WARP_VECTORS];
+    Ints exponents[WARP_VECTORS]; /* of floats: the words themselves, until find_exponents */
 } Tile;
 
 typedef struct {
@@ -202,7 +202,7 @@ LANE_HELPER bool add_floats(Form form, Work *w, unsigned first, bool halves) {
         Floats units = to_floats_toward_zero(total);
         /* Halves are rounded again, which needs to know what was cut off. */
         if (halves) units = (Floats)((Ints)units | ((truncated(units) != total) & 1));
-        Ints sum = (Ints)(units * (Floats)(2 * power_of_two((Ints){0}) - scale));
+        Ints last_bit = 2 * (int32_t)bits_of_float(1) - scale, sum = (Ints)(units * (Floats)last_bit);
         if (halves) sum &= (sum & INT32_MAX) > (int32_t)bits_of_float(0x1p-25F);
         vectors_of(&w->d[r])[v] = sum | failed;
         failures |= failed;
@@ -298,38 +298,4 @@ VECTORIZED_ROUTINE(matrix_multiply) {
     case ELEMENT_U4: multiply_kind(&p, ELEMENT_S4); break;
     default: multiply_kind(&p, ELEMENT_B1);
     }
-}
-
-/* Lanes `first`, `first` + 8, and so on, over and over. */
-LANE_HELPER Doubles every_eighth(const Lanes *lanes, unsigned first) {
-#ifdef __AVX512F__
-    const Doubles *parts = (const Doubles *)lanes->f64;
-    Register sources = _mm512_set4_epi64(first + 8, first, first + 8, first);
-    return _mm512_mask_blend_pd(0xcc, _mm512_permutex2var_pd(parts[0], sources, parts[1]),
-                                _mm512_permutex2var_pd(parts[2], sources, parts[3]));
-#else
-    const double *at = &lanes->f64[first];
-    return (Doubles){at[0], at[8], at[16], at[24]};
-#endif
-}
-
-/* Doubles, always m8n8k4, go through ordinary fused multiply-adds in order of k. */
-LANE_HELPER void multiply_doubles(const Lanes *a, const Lanes *b, const Lanes *c, Lanes *d) {
-    enum { DEPTH = 4, VECTORS = 2 * WARP_VECTORS };
-    Doubles columns[2][DEPTH];
-    UNROLLED(odd, 2)
-        UNROLLED(k, DEPTH) columns[odd][k] = every_eighth(b, odd * DEPTH + k);
-    UNROLLED(v, VECTORS)
-        UNROLLED(odd, 2) {
-            Doubles rows = ((const Doubles *)a->f64)[v], sum = ((const Doubles *)c[odd].f64)[v];
-            UNROLLED(k, DEPTH) sum = INTRINSIC(fmadd_pd)(spread_doubles_in_fours(rows, k), columns[odd][k], sum);
-            ((Doubles *)d[odd].f64)[v] = sum;
-        }
-}
-
-VECTORIZED_ROUTINE(matrix_multiply_doubles) {
-    MatrixOp op = {.imm = imm};
-    unsigned usual = op.rounding ? set_rounding(op.rounding, in, out) : 0;
-    multiply_doubles(&in[1], &in[2], &in[3], out);
-    if (op.rounding) set_float_control(usual, in, out);
 }

@@ -127,15 +127,27 @@ static const Lanes *without_format(const Texture *surface, TextureOp *op, const 
     return raw;
 }
 
+/* A store or a reduction, for the lanes that share a surface. */
+typedef struct {
+    const Texture *surface;
+    TextureOp op;
+    Targets targets;
+    Lanes raw[MAX_OPERANDS];
+} Write;
+
+LANE_HELPER void next_write(Warp *warp, LaneMask *waiting, TextureOp op, const Lanes *in, Write *write) {
+    LaneMask lanes;
+    write->surface = texture_for_lanes(warp, &in[0], true, waiting, &lanes);
+    write->op = op;
+    if (op.formatted) in = without_format(write->surface, &write->op, in, write->raw);
+    locate(warp, lanes, write->surface, write->op, true, in, &write->targets);
+}
+
 VECTORIZED_ROUTINE(surface_store) {
-    for (LaneMask waiting = mask, lanes; waiting;) {
-        const Texture *surface = texture_for_lanes(warp, &in[0], true, &waiting, &lanes);
-        TextureOp op = {.imm = imm};
-        Lanes raw[MAX_OPERANDS];
-        const Lanes *operands = op.formatted ? without_format(surface, &op, in, raw) : in;
-        Targets targets;
-        locate(warp, lanes, surface, op, true, operands, &targets);
-        move_words(surface, &targets, op, true, (Lanes *)targets.values);
+    while (mask) {
+        Write write;
+        next_write(warp, &mask, (TextureOp){.imm = imm}, in, &write);
+        move_words(write.surface, &write.targets, write.op, true, (Lanes *)write.targets.values);
     }
 }
 
@@ -170,23 +182,24 @@ static AtomicOp reduction_on(const Texture *surface, TextureOp op) {
     return op.reduction == ATOMIC_MIN_U ? ATOMIC_MIN_S : op.reduction == ATOMIC_MAX_U ? ATOMIC_MAX_S : op.reduction;
 }
 
+static void reduce_lane(const Write *write, unsigned lane) {
+    void *target = write->surface->levels->bytes + write->targets.offsets[lane];
+    const Lanes *words = write->targets.values;
+    AtomicOp op = reduction_on(write->surface, write->op);
+    if (write->op.size == sizeof(uint32_t))
+        reduce_word(target, op, words[0].s32[lane]);
+    else
+        reduce_pair(target, op, (uint64_t)words[1].u32[lane] << 32 | words[0].u32[lane]);
+}
+
 VECTORIZED_ROUTINE(surface_reduce) {
-    for (LaneMask waiting = mask, lanes; waiting;) {
-        const Texture *surface = texture_for_lanes(warp, &in[0], true, &waiting, &lanes);
-        TextureOp op = {.imm = imm};
-        Lanes raw[MAX_OPERANDS];
-        const Lanes *operands = op.formatted ? without_format(surface, &op, in, raw) : in;
-        if (op.formatted && op.size != word_count((TextureOp){.imm = imm}) * sizeof(uint32_t))
-            texture_refuse_feature(warp, first_lane(lanes), "a formatted reduction on texels of another size");
-        Targets targets;
-        locate(warp, lanes, surface, op, true, operands, &targets);
-        FOR_EACH_LANE(lane, targets.inside) {
-            void *target = surface->levels->bytes + targets.offsets[lane];
-            if (op.size == sizeof(uint32_t))
-                reduce_word(target, reduction_on(surface, op), targets.values[0].s32[lane]);
-            else
-                reduce_pair(target, reduction_on(surface, op),
-                            (uint64_t)targets.values[1].u32[lane] << 32 | targets.values[0].u32[lane]);
-        }
+    TextureOp op = {.imm = imm};
+    while (mask) {
+        Write write;
+        unsigned first = first_lane(mask);
+        next_write(warp, &mask, op, in, &write);
+        if (write.op.size != op.size)
+            texture_refuse_feature(warp, first, "a formatted reduction on texels of another size");
+        FOR_EACH_LANE(lane, write.targets.inside) reduce_lane(&write, lane);
     }
 }
