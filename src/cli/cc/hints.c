@@ -50,8 +50,9 @@ static const Hint hints[] = {
      "is in the Common folder of NVIDIA's cuda-samples; name that folder with -I", false},
     {"\\b(cublas|cufft|curand|cusparse|cusolver|cudnn|npp|nccl|nvjpeg)(_v2|Lt|Xt|Dn|Sp)?(\\.h|:|$)",
      "is one of NVIDIA's libraries: nvcc's toolkit has it, but its calls cannot run on heddle", true},
-    {"\\b((thrust|cub|cuda|nvtx3|nv)/[[:alnum:]_./"
-     "]+|(curand_[a-z0-9_]+|nvrtc|nvJitLink|cudaTypedefs|cudaGL|cudaProfiler|nvToolsExt|nvml|cuda_[a-z0-9_]+)\\.h)"
+    {"\\b((thrust|cub|cuda|nv)/[[:alnum:]_./]+|curand_[a-z0-9_]+\\.h)' file not found",
+     NVCC_HEADER_ADVICE ", or name the header's folder with -I", true},
+    {"\\b(nvtx3/[[:alnum:]_./]+|(nvrtc|nvJitLink|cudaTypedefs|cudaGL|cudaProfiler|nvToolsExt|nvml|cuda_[a-z0-9_]+)\\.h)"
      "' file not found",
      NVCC_HEADER_ADVICE, true},
     {"\\bomp\\.h|-lomp\\b", "is clang's OpenMP library: sudo apt install libomp-19-dev", true},
