@@ -32,7 +32,8 @@
 #define CUDARTAPI
 #define CUDART_CB
 
-/* The toolkit's libraries put these around their uses of retired types. */
+/* The toolkit's libraries put these on their own declarations. */
+#define __device_builtin__
 #define __NV_SILENCE_DEPRECATION_BEGIN
 #define __NV_SILENCE_DEPRECATION_END
 
