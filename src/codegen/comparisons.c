@@ -65,7 +65,7 @@ bool lower_ramp_comparison(Emitter *e, const Inst *inst) {
         return true;
     }
     bool is_signed = inst->op != OP_LT_U && inst->op != OP_LE_U;
-    if (shape_never_carries(&e->shapes, shape)) {
+    if (never_wraps(e, rising, is_signed)) {
         value_define_mask(e, inst, mask_of_ramp(e, inst, ramp, side, is_signed));
         return true;
     }

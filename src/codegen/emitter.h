@@ -90,6 +90,8 @@ Val value_scalar(Emitter *e, const Inst *inst);
 /* Of an affine value: what the piece's first lane has. */
 Val value_piece(Emitter *e, const Inst *inst, unsigned piece);
 Val value_vector(Emitter *e, const Inst *inst);
+/* The same as an operand of a select. */
+Val value_to_blend(Emitter *e, const Inst *inst);
 /* Of a predicate: one bit for each lane. */
 Val value_mask(Emitter *e, const Inst *inst);
 /* Whether that costs nothing. */

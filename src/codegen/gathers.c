@@ -60,7 +60,9 @@ static void gather_the_rest(Emitter *e, Transfer *transfer, const Checked *check
 static void scatter_or_ask(Emitter *e, Transfer *transfer, const Scattered *access, const Checked *checked,
                            Val far_lanes) {
     Transfer missed = *transfer;
-    If branch = access->address.proven ? (If){0} : ll_if(e->l, lanes_are_valid(e, checked), ODDS_NEARLY_ALWAYS);
+    If branch = access->address.proven
+                    ? (If){0}
+                    : ll_if(e->l, ll_cmp(e->l, LLVMIntEQ, valid_lanes(e, checked), e->mask), ODDS_NEARLY_ALWAYS);
     if (access->guess.walks) prefetch_next_rows(e, checked_places(checked));
     if (far_lanes)
         gather_the_rest(e, transfer, checked, far_lanes);
@@ -73,7 +75,31 @@ static void scatter_or_ask(Emitter *e, Transfer *transfer, const Scattered *acce
     transfer_merge(e, &branch, transfer, &missed);
 }
 
+static void load_from_either(Emitter *e, Transfer *transfer, const Scattered *access) {
+    const Llvm *l = e->l;
+    Checked checked[2];
+    Val lanes[2];
+    for (int i = 0; i < 2; i++) {
+        checked[i] =
+            check_lanes(e, &access->address, ll_at(l, access->slot, i * (int64_t)sizeof(Slot)), access->site.alignment);
+        lanes[i] = valid_lanes(e, &checked[i]);
+    }
+    Transfer missed = *transfer;
+    If branch = ll_if(l, ll_cmp(l, LLVMIntEQ, ll_op(l, LLVMOr, lanes[0], lanes[1]), e->mask), ODDS_NEARLY_ALWAYS);
+    for (unsigned k = 0; k < transfer->inst->access.count; k++)
+        transfer->elements[k] = LLVMGetPoison(ll_int(l, type_bits(transfer->inst->access.element), e->lanes));
+    for (int i = 0; i < 2; i++) gather_the_rest(e, transfer, &checked[i], lanes[i]);
+    ll_else(l, &branch);
+    move_by_runtime(e, &missed, access->site, access->address.lanes, true);
+    ll_end_if(l, &branch);
+    transfer_merge(e, &branch, transfer, &missed);
+}
+
 static void check_each_lane(Emitter *e, Transfer *transfer, const Scattered *access) {
+    if (access->site.has_two_slots) {
+        load_from_either(e, transfer, access);
+        return;
+    }
     Checked checked = check_lanes(e, &access->address, access->slot, access->site.alignment);
     if (!access->guess.nearby || !can_load_nearby(e, transfer->inst)) {
         scatter_or_ask(e, transfer, access, &checked, NULL);
@@ -185,6 +211,7 @@ static void check_and_move(Emitter *e, Transfer *transfer) {
     bool is_table = !has_pattern && fits_in_registers(e, inst, address->index_bits, address->lanes.scale);
 
     e->kernel->table.prefers_tiles |= !has_pattern && !is_table && !space_has_window(inst->access.space);
+    access.site.has_two_slots = access.guess.has_two_sources && address->lanes.form == INDEX_WIDE;
     access.slot = site_new_slot(e, &access.site);
     if (address->proven && is_table)
         look_up_in_registers(e, transfer, address->proven, &address->lanes, address->index_bits);

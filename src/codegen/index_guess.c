@@ -175,6 +175,28 @@ static bool follows_loop(const Inst *inst, const Loop *loop, unsigned depth) {
     return false;
 }
 
+/* Lanes that each load several neighbours may also overlap, one element apart. */
+static bool guess_steps(const Emitter *e, const Inst *inst, IndexGuess *guess) {
+    unsigned step = access_size(inst->access);
+    bool consecutive = may_have_stride(e, inst->args[0], step, SEARCH_DEPTH);
+    if (!consecutive) step = type_size(inst->access.element);
+    for (unsigned lane = 0; lane < e->lanes; lane++)
+        guess->pattern.offsets[lane] = (int64_t)(lane % e->shapes.piece_lanes) * step;
+    if (consecutive)
+        guess->kind = GUESS_CONSECUTIVE;
+    else if (may_have_stride(e, inst->args[0], step, SEARCH_DEPTH) && pattern_is_dense(e, inst, &guess->pattern))
+        guess->kind = GUESS_PERMUTED;
+    return guess->kind != GUESS_NONE;
+}
+
+static bool chooses_pointer(const Emitter *e, const Inst *inst, unsigned depth) {
+    if (inst->type != TY_B64 || emit_shape(e, inst).kind != SHAPE_VARYING) return false;
+    if (inst->op == OP_SELECT || (inst->op == OP_PHI && e->shapes.joins[inst->block->index]))
+        return inst->arg_count > 1;
+    return inst->op == OP_ADD && depth > 0 &&
+           (chooses_pointer(e, inst->args[0], depth - 1) || chooses_pointer(e, inst->args[1], depth - 1));
+}
+
 IndexGuess guess_index(const Emitter *e, const Inst *access) {
     const Inst *address = access->args[0];
     IndexGuess guess = {GUESS_NONE};
@@ -185,12 +207,10 @@ IndexGuess guess_index(const Emitter *e, const Inst *access) {
     if (origins.visits && guess_permutation(e, access, &guess.pattern, &doubtful)) {
         guess.kind = GUESS_PERMUTED;
         guess.certain = !doubtful;
-    } else if (may_have_stride(e, address, access_size(access->access), SEARCH_DEPTH)) {
-        guess.kind = GUESS_CONSECUTIVE;
+    } else if (guess_steps(e, access, &guess)) {
         doubtful = origins.bent;
-        for (unsigned lane = 0; lane < e->lanes; lane++)
-            guess.pattern.offsets[lane] = (int64_t)(lane % e->shapes.piece_lanes) * access_size(access->access);
     }
+    guess.has_two_sources = access->op == OP_LOAD && chooses_pointer(e, address, SEARCH_DEPTH / 2);
     guess.nearby = origins.visits && !origins.scattered && (doubtful || !guess.kind);
     guess.walks = !guess.kind && !guess.nearby && access->op == OP_LOAD && access->access.space == SPACE_GLOBAL &&
                   access->block->loop && follows_loop(address, access->block->loop, SEARCH_DEPTH / 2);

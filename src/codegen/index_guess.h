@@ -6,10 +6,11 @@
 
 typedef struct {
     enum { GUESS_NONE, GUESS_CONSECUTIVE, GUESS_PERMUTED } kind;
-    Pattern pattern; /* to test for first */
-    bool certain;    /* short of a fault, a wrap or the end of an allocation */
-    bool nearby;     /* failing that */
-    bool walks;      /* each lane steps through memory of its own, on the trips of a loop */
+    Pattern pattern;      /* to test for first */
+    bool certain;         /* short of a fault, a wrap or the end of an allocation */
+    bool nearby;          /* failing that */
+    bool walks;           /* each lane steps through memory of its own, on the trips of a loop */
+    bool has_two_sources; /* as in `first ? a[i] : b[j]`, which compilers make one load */
 } IndexGuess;
 
 IndexGuess guess_index(const Emitter *e, const Inst *access);

@@ -1,9 +1,16 @@
 /* Lowers one instruction: as scalars where its shape allows, and otherwise as a vector. */
 #include "codegen/lower.h"
-#include "ir/fold.h"
+#include "ir/ranges.h"
 
 static Val compute(Emitter *e, const Inst *inst, const Val *args) {
     return inst->flags & IR_FLOAT ? lower_float(e, inst, args) : lower_integer(e, inst, args);
+}
+
+bool never_wraps(const Emitter *e, const Inst *inst, bool is_signed) {
+    Range range = range_of(inst);
+    int64_t half = (int64_t)(type_ones(inst->type) >> 2);
+    return shape_never_carries(&e->shapes, emit_shape(e, inst)) || range.least >= 0 ||
+           (is_signed && range.least > -half && range.greatest < half);
 }
 
 /* An extension keeps a stride only if the 32-bit value does not wrap between lanes. */
@@ -11,7 +18,7 @@ static bool extension_may_wrap(const Emitter *e, const Inst *inst) {
     if (inst->op != OP_ZEXT && inst->op != OP_SEXT) return false;
     Shape shape = emit_shape(e, inst);
     if (shape.kind == SHAPE_VARYING || !shape.stride) return false;
-    return !shape_never_carries(&e->shapes, shape) && maybe_ones(inst->args[0]) > INT32_MAX;
+    return !never_wraps(e, inst->args[0], inst->op == OP_SEXT);
 }
 
 static Val extend_base(Emitter *e, const Inst *inst, Val base, WideMask lanes) {
@@ -59,7 +66,8 @@ static void lower_arithmetic(Emitter *e, const Inst *inst) {
         for (uint32_t i = 0; i < inst->arg_count; i++) {
             bool scalar =
                 shape.kind != SHAPE_VARYING || (inst->op == OP_SELECT && i == 0 && emit_is_uniform(e, inst->args[0]));
-            args[i] = scalar ? value_piece(e, inst->args[i], part) : value_vector(e, inst->args[i]);
+            args[i] = scalar ? value_piece(e, inst->args[i], part)
+                             : (inst->op == OP_SELECT ? value_to_blend : value_vector)(e, inst->args[i]);
         }
         value.parts[part] =
             extension_may_wrap(e, inst)

@@ -2,6 +2,7 @@
 
 #include "codegen/lower.h"
 #include "ir/fold.h"
+#include "ir/ranges.h"
 
 enum { MAX_SCALE = 1 << 20, MAX_SHIFT = 3 };
 
@@ -40,11 +41,11 @@ static Address decompose(Emitter *e, const Inst *address) {
         lanes = (LaneAddresses){ll_i64(l, 0), value_vector(e, address), INDEX_WIDE, 1};
     }
     lanes.base = ll_resize(l, lanes.base, 64, true);
-    return (Address){lanes, shape.kind == SHAPE_LINEAR || lanes.form == INDEX_WIDE ? UINT64_MAX : maybe_ones(node),
-                     NULL};
+    bool known = shape.kind != SHAPE_LINEAR && lanes.form != INDEX_WIDE;
+    return (Address){lanes, known ? maybe_ones(node) : UINT64_MAX, known ? range_largest(node) : UINT64_MAX, NULL};
 }
 
-/* Shared memory whose index cannot leave it, by its known bits, needs no check. Returns where index 0 is, or NULL. */
+/* Shared memory whose index cannot leave it, by its range, needs no check. Returns where index 0 is, or NULL. */
 static Val prove_in_bounds(Emitter *e, const Inst *inst, const Address *address) {
     const LaneAddresses *lanes = &address->lanes;
     if (inst->access.space != SPACE_SHARED || !LLVMIsAConstantInt(lanes->base) || address->index_bits > INT32_MAX)
@@ -52,7 +53,8 @@ static Val prove_in_bounds(Emitter *e, const Inst *inst, const Address *address)
     int64_t base = LLVMConstIntGetSExtValue(lanes->base);
     uint64_t bits = address->index_bits;
     if (((uint64_t)base | (bits & -bits) * lanes->scale) % access_alignment(inst->access)) return NULL;
-    Val window = window_if_in_bounds(e, SPACE_SHARED, bits * lanes->scale, base, base + access_size(inst->access));
+    Val window = window_if_in_bounds(
+        e, SPACE_SHARED, base, base + (int64_t)(address->largest_index * lanes->scale) + access_size(inst->access));
     return window ? ll_at(e->l, window, base) : NULL;
 }
 
@@ -137,7 +139,7 @@ static Checked trust(const Emitter *e, const Address *address) {
     Checked checked = scale_index(e, &address->lanes);
     checked.pointer = address->proven;
     checked.lowest = ll_i32(e->l, 0);
-    checked.highest = ll_i32(e->l, (address->index_bits * address->lanes.scale + WINDOW_SLACK / 2) >> checked.shift);
+    checked.highest = ll_i32(e->l, (address->largest_index * address->lanes.scale + WINDOW_SLACK / 2) >> checked.shift);
     return checked;
 }
 
@@ -146,10 +148,10 @@ Checked check_lanes(Emitter *e, const Address *address, Val slot, unsigned align
     return (address->lanes.form == INDEX_WIDE ? check_wide : check_narrow)(e, &address->lanes, slot, alignment);
 }
 
-Val lanes_are_valid(const Emitter *e, const Checked *checked) {
+Val valid_lanes(const Emitter *e, const Checked *checked) {
     const Llvm *l = e->l;
     Val distances = ll_op(l, LLVMSub, checked->index, ll_splat(l, checked->lowest, e->lanes));
     Val spread = ll_splat(l, ll_op(l, LLVMSub, checked->highest, checked->lowest), e->lanes);
-    return ll_op(l, LLVMAnd, checked->sound,
-                 all_active(e, ll_op(l, LLVMAnd, checked->fits, ll_cmp(l, LLVMIntULE, distances, spread))));
+    Val inside = lanes_to_mask(e, ll_op(l, LLVMAnd, checked->fits, ll_cmp(l, LLVMIntULE, distances, spread)));
+    return ll_select(l, checked->sound, ll_op(l, LLVMAnd, inside, e->mask), mask_const(e, 0));
 }

@@ -7,7 +7,8 @@
 typedef struct {
     LaneAddresses lanes;
     uint64_t index_bits; /* that may be set */
-    Val proven;          /* where index 0 is, if no index can be out of bounds */
+    uint64_t largest_index;
+    Val proven; /* where index 0 is, if no index can be out of bounds */
 } Address;
 
 Address address_take_apart(Emitter *e, const Inst *access);
@@ -25,8 +26,8 @@ static inline Indexed checked_places(const Checked *checked) {
 }
 
 Checked check_lanes(Emitter *e, const Address *address, Val slot, unsigned alignment);
-/* Whether all active lanes are. */
-Val lanes_are_valid(const Emitter *e, const Checked *checked);
+/* The mask of the active lanes that are. */
+Val valid_lanes(const Emitter *e, const Checked *checked);
 
 /* Whether a lane's access may begin at `address`, and at every aligned place up to `reach` bytes further. */
 Val slot_holds(Emitter *e, Val slot, Val address, uint64_t reach, unsigned alignment);

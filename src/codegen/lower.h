@@ -12,6 +12,8 @@ Val lower_blocks(Emitter *e, Val entry_mask);
 
 /* instruction.c: any instruction but a phi, a yield or a terminator. */
 void lower_instruction(Emitter *e, const Inst *inst);
+/* Whether an affine value is sure not to wrap from one lane to the next. */
+bool never_wraps(const Emitter *e, const Inst *inst, bool is_signed);
 /* Whether lowering adds a point at which lanes may leave the strand. */
 bool may_split(const Emitter *e, const Inst *inst);
 /* Whether that can happen even if all lanes are active. */
@@ -31,9 +33,8 @@ bool lower_ramp_comparison(Emitter *e, const Inst *inst);
 void plan_runs(Emitter *e, const Block *block);
 /* False if the access is not one of those. */
 bool lower_run(Emitter *e, const Inst *inst);
-/* The start of a window, if every address from `least` to `end`, plus any number up to `largest`, is sure to be in it.
- */
-Val window_if_in_bounds(Emitter *e, Space space, uint64_t largest, int64_t least, int64_t end);
+/* The start of a window, if every address from `least` to `end` is sure to be in it. */
+Val window_if_in_bounds(Emitter *e, Space space, int64_t least, int64_t end);
 /* streams.c: by Inst.id. */
 bool *find_streaming_stores(const Emitter *e);
 /* gathers.c: all other accesses. */

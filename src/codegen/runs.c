@@ -9,6 +9,7 @@
 #include "codegen/lower.h"
 #include "codegen/moves.h"
 #include "ir/fold.h"
+#include "ir/ranges.h"
 
 #include <stdlib.h>
 
@@ -153,14 +154,14 @@ void plan_runs(Emitter *e, const Block *block) {
     }
 }
 
-Val window_if_in_bounds(Emitter *e, Space space, uint64_t largest, int64_t least, int64_t end) {
+Val window_if_in_bounds(Emitter *e, Space space, int64_t least, int64_t end) {
     const Program *program = e->kernel->program;
     if (!space_has_window(space)) return NULL;
     int64_t first = space == SPACE_SHARED ? program->shared_start : 0;
     int64_t limit = space == SPACE_SHARED  ? program->dynamic_shared_start
                     : space == SPACE_PARAM ? program->param_size
                                            : (int64_t)e->kernel->table.local_size * e->lanes;
-    if (least < first || (int64_t)largest + end > limit) return NULL;
+    if (least < first || end > limit) return NULL;
     if (space == SPACE_LOCAL) return ll_load_fixed(e->l, ll_pointer(e->l), WARP_FIELD(e, local));
     return space == SPACE_SHARED ? BLOCK_POINTER(e, shared) : BLOCK_POINTER(e, params);
 }
@@ -224,10 +225,12 @@ static Val ask_unless_passed(Emitter *e, const RunGroup *group, uint32_t site, u
 static void test_group(Emitter *e, RunGroup *group) {
     Site *site = &group->site;
     uint64_t root_bits = group->root ? maybe_ones(group->root) : 0;
+    Range root = group->root && space_has_window(site->space) ? range_of(group->root) : (Range){0};
     bool aligned = (root_bits | (uint64_t)site->aligned_offset) % site->alignment == 0;
-    Val window = aligned && !site->reads_all_lanes
-                     ? window_if_in_bounds(e, site->space, root_bits, site->member_least, site->member_end)
-                     : NULL;
+    Val window =
+        aligned && !site->reads_all_lanes
+            ? window_if_in_bounds(e, site->space, root.least + site->member_least, root.greatest + site->member_end)
+            : NULL;
     site->members = group->members.items;
     site->member_count = (uint32_t)group->members.count;
     Val slot = group->slot = window || site->space == SPACE_SHARED ? NULL : site_new_slot(e, site);

@@ -10,7 +10,9 @@ uint32_t site_add(Emitter *e, Site site) {
 Val site_new_slot(Emitter *e, Site *site) {
     KernelTable *table = &e->kernel->table;
     bool local = site->space == SPACE_LOCAL;
-    site->slot = local ? table->local_slot_count++ : table->slot_count++;
+    uint32_t *count = local ? &table->local_slot_count : &table->slot_count;
+    site->slot = *count;
+    *count += site->has_two_slots ? 2 : 1;
     Val slots = local ? ll_load_fixed(e->l, ll_pointer(e->l), WARP_FIELD(e, local_slots)) : e->slots;
     return ll_at(e->l, slots, (int64_t)(site->slot * sizeof(Slot)));
 }

@@ -178,6 +178,17 @@ Val value_vector(Emitter *e, const Inst *inst) {
                : bases;
 }
 
+Val value_to_blend(Emitter *e, const Inst *inst) {
+    const Llvm *l = e->l;
+    if (!emit_is_uniform(e, inst) || inst->op == OP_CONST || inst->type < TY_B32) return value_vector(e, inst);
+    /* Or LLVM would make a masked broadcast for each register, at several times the cost of a blend. */
+    unsigned lanes = MIN(target_vector_bits(e->kernel->target) / type_bits(inst->type), e->lanes);
+    Val parts[MAX_LANES];
+    parts[0] = ll_as_int(l, LL_MATH(l, "llvm.arithmetic.fence", ll_as_float(l, ll_splat(l, part(e, inst, 0), lanes))));
+    for (unsigned i = 1; i < e->lanes / lanes; i++) parts[i] = parts[0];
+    return ll_concat(l, parts, e->lanes / lanes);
+}
+
 bool value_has_mask(const Emitter *e, const Inst *inst) {
     return !held_as_mask(e, inst) || is_read_from_home(e, inst) || e->values[inst->id].mask;
 }
@@ -213,7 +224,7 @@ void values_pass_on(Emitter *e, const Block *target, Val mask) {
         Shape shape = emit_shape(e, phi);
         Value value = {0};
         if (shape.kind == SHAPE_VARYING)
-            value.parts[0] = phi->type == TY_PRED ? value_mask(e, source) : value_vector(e, source);
+            value.parts[0] = phi->type == TY_PRED ? value_mask(e, source) : value_to_blend(e, source);
         else
             for (unsigned i = 0; i < shape_scalars(&e->shapes, shape); i++) value.parts[i] = value_piece(e, source, i);
         if (blends) value.parts[0] = blend(e, phi, mask, value.parts[0]);

@@ -47,19 +47,23 @@ static _Noreturn void blame(Warp *warp, const Site *site, const Request *whole, 
 /* Returns the lanes that name local memory through a generic address; they get no bytes. */
 static WideMask translate_each_lane(Warp *warp, const Site *site, const Request *request, char **bytes) {
     WideMask local = 0;
-    Span span = {0};
+    Span span = {0}, other = {0};
     FOR_EACH_WIDE_LANE(lane, request->lanes) {
         uint64_t address = request->addresses[lane];
-        if (is_generic_local(site->space, address))
+        if (is_generic_local(site->space, address)) {
             local |= (WideMask)1 << lane;
-        else if (span_holds(&span, address, request->size) ||
-                 (span_find_for(warp, site, address, &span) && span_holds(&span, address, request->size)))
+        } else {
+            if (!span_holds(&span, address, request->size)) {
+                other = span;
+                if (!span_find_for(warp, site, address, &span) || !span_holds(&span, address, request->size))
+                    blame(warp, site, request, lane, &span, FAULT_BAD_ADDRESS);
+            }
             bytes[lane] = span_bytes(&span, address);
-        else
-            blame(warp, site, request, lane, &span, FAULT_BAD_ADDRESS);
+        }
         if (address & (site->alignment - 1)) blame(warp, site, request, lane, &span, FAULT_MISALIGNED);
     }
     if (span.size) fill_slot(site_slot(warp, site), site, &span);
+    if (other.size && site->has_two_slots) fill_slot(site_slot(warp, site) + 1, site, &other);
     return local;
 }
 

@@ -31,6 +31,7 @@ void ir_halve_words(Func *fn) {
         if (inst->op == OP_TRUNC && inst->type == TY_B32 && halves[inst->args[0]->id]) ir_replace(inst, inst->args[0]);
         if (!halves[inst->id]) continue;
         inst->type = TY_B32;
+        inst->has_range = false;
         for (uint32_t i = inst->op == OP_SELECT; i < inst->arg_count; i++) {
             Builder b = ir_before(fn, inst->op == OP_PHI ? inst->block->predecessors.items[i]->last : inst);
             if (!halves[inst->args[i]->id]) inst->args[i] = ir_convert(&b, OP_TRUNC, TY_B32, inst->args[i]);

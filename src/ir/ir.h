@@ -73,6 +73,10 @@ static inline unsigned access_alignment(Access access) {
     return access.element_locs ? type_size(access.element) : access_size(access);
 }
 
+typedef struct {
+    int64_t least, greatest;
+} Range;
+
 typedef struct Inst Inst;
 typedef struct Block Block;
 typedef struct Loop Loop;
@@ -90,6 +94,8 @@ struct Inst {
     Access access;
     const char *name;
     uint64_t known_zeros; /* bits that are clear in every lane, as far as ir_simplify has found */
+    bool has_range;
+    Range range; /* see ranges.h */
     const SourceLoc *loc;
     Block *block;
     Inst *previous, *next;

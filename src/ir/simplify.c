@@ -8,6 +8,7 @@
 #include "ir/cfg.h"
 #include "ir/fold.h"
 #include "ir/passes.h"
+#include "ir/ranges.h"
 
 #define HIGH_WORD (UINT64_C(1) << 32)
 
@@ -106,12 +107,16 @@ static Inst *rewrite_bitwise(Simplifier *s, Op op, Inst *x, Inst *y) {
     return maybe_ones(x) & maybe_ones(y) ? NULL : make(s, OP_ADD, x, y);
 }
 
-static Inst *rewrite_compare(Simplifier *s, Op op, const Inst *x, const Inst *y) {
-    bool is_signed = op == OP_LT_S || op == OP_LE_S;
-    if (is_signed && !(is_nonnegative(x) && is_nonnegative(y))) return NULL;
-    if (y->op == OP_CONST && maybe_ones(x) < y->imm) return constant(s, TY_PRED, op != OP_EQ);
-    if (x->op == OP_CONST && maybe_ones(y) < x->imm) return constant(s, TY_PRED, op == OP_NE);
-    return NULL;
+static Inst *rewrite_compare(Simplifier *s, const Inst *inst) {
+    bool outcome;
+    return range_decides(inst, &outcome) ? constant(s, TY_PRED, outcome) : NULL;
+}
+
+static Inst *rewrite_extreme(const Inst *inst, Inst *x, Inst *y) {
+    Range a = range_of(x), b = range_of(y);
+    if ((inst->op == OP_MIN_U || inst->op == OP_MAX_U) && (a.least < 0 || b.least < 0)) return NULL;
+    if (a.greatest > b.least && b.greatest > a.least) return NULL;
+    return (a.greatest <= b.least) == (inst->op == OP_MIN_S || inst->op == OP_MIN_U) ? x : y;
 }
 
 static Inst *rewrite_divide(Simplifier *s, const Inst *inst, Inst *x, Inst *y) {
@@ -129,6 +134,8 @@ static Inst *rewrite(Simplifier *s, Inst *inst) {
     if (x->op == OP_CONST && y->op == OP_CONST && fold_integer(inst, x->imm, y->imm, &bits))
         return constant(s, inst->type, bits);
     if (inst->type != TY_TUPLE && !maybe_ones(inst)) return constant(s, inst->type, 0);
+    if (inst->has_range && inst->range.least == inst->range.greatest)
+        return constant(s, inst->type, (uint64_t)inst->range.least & type_ones(inst->type));
     switch (inst->op) {
     case OP_ADD: return rewrite_add(s, x, y);
     case OP_SUB: return rewrite_subtract(s, x, y);
@@ -148,7 +155,11 @@ static Inst *rewrite(Simplifier *s, Inst *inst) {
     case OP_LT_S:
     case OP_LT_U:
     case OP_LE_S:
-    case OP_LE_U: return rewrite_compare(s, inst->op, x, y);
+    case OP_LE_U: return rewrite_compare(s, inst);
+    case OP_MIN_S:
+    case OP_MIN_U:
+    case OP_MAX_S:
+    case OP_MAX_U: return rewrite_extreme(inst, x, y);
     case OP_SELECT: return x->op == OP_CONST ? inst->args[x->imm ? 1 : 2] : y == inst->args[2] ? y : NULL;
     case OP_ZEXT:
     case OP_SEXT:
@@ -205,6 +216,7 @@ static Inst *simplify(Simplifier *s, Inst *inst) {
     }
     if (inst->op == OP_SPECIAL && inst->imm == SPECIAL_LANE) inst->known_zeros = ~(uint64_t)(s->fn->program->lanes - 1);
     fold_known_zeros(inst);
+    range_update(inst);
     s->depth++;
     Inst *value = best_value(s, inst);
     s->depth--;

@@ -54,6 +54,8 @@ static void derive_indices(Builder *b, Dim3 block, bool merged_rows, Inst *indic
     uint64_t warps = merged_rows ? MAX_MERGED_WARPS : block.x ? divide_up(dim3_volume(block), lanes) : MAX_BLOCK_WARPS;
     Inst *warp = special(b, SPECIAL_WARP);
     warp->known_zeros = warps > 1 ? ~(UINT64_MAX >> __builtin_clzll(warps - 1)) : UINT64_MAX;
+    warp->has_range = true;
+    warp->range = (Range){0, (int64_t)warps - 1};
     Counter counter = {ir_binary_imm(b, OP_MUL, warp, lanes), special(b, SPECIAL_LANE), lanes};
 
     const uint32_t sizes[] = {block.x, block.y, block.z};

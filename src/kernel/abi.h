@@ -147,6 +147,7 @@ typedef struct {
     /* SITE_LANES; SITE_EXTEND uses `index` for its signedness. */
     IndexForm index;
     uint32_t scale, element_size, element_count;
+    bool has_two_slots; /* for lanes in two allocations */
     AtomicOp atomic;
     bool deferrable; /* an atomic that nothing in the kernel waits for, and whose order makes no difference */
 

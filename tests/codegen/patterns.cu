@@ -138,6 +138,16 @@ PATTERN(Ranges) {
              16 * ((int)(x + 0x7fffffe0u) > y) + 32 * ((size_t)x <= (size_t)y - 5);
 }
 
+PATTERN(TwoSources) {
+    const uint32_t *from = in[i] & 4 ? in + in[i] % WORDS : out + WORDS / 2 + x;
+    out[i] = *from + 1;
+}
+
+PATTERN(Overlapping) {
+    const uint8_t *row = as<uint8_t>(in) + y * width + clamp(x - 3, width - 1);
+    out[i] = row[0] + 3 * row[1] + 5 * row[2] + 7 * row[3];
+}
+
 PATTERN(FewBins) {
     add_atomically(&out[in[i] % 50], in[i]);
     add_atomically(&out[100], i);
@@ -220,5 +230,5 @@ int main() {
     cudaMemcpy(device_in, input.data(), WORDS * sizeof(uint32_t), cudaMemcpyDefault);
     return all_failures<Stencil, LastWords, Reversed, Pixels, Structs, OwnRows, ScatteredVectors, Clamped, Tables,
                         LocalBytes, Division, RowAndColumn, WideStructs, Butterfly, Resampled, SmallNumbers, GridStride,
-                        Ranges, FewBins, TwoKindsOfBins, CountThenRead>() != 0;
+                        Ranges, TwoSources, Overlapping, FewBins, TwoKindsOfBins, CountThenRead>() != 0;
 }
