@@ -6,20 +6,24 @@ enum { LEAST_DISTANCE = 256, TILE_DISTANCE = 1024, ROW_DISTANCE = 4096, FIRST_ST
 /* What all of a kernel's streams together may have fetched ahead, so that it stays in the first cache. */
 enum { BYTES_AHEAD = 16 << 10 };
 
-/* In a loop, where its next step leads; otherwise, further along the row, or in the next block in x. */
+static Val step_since(const Llvm *l, Val last, Val pointer) {
+    Val here = ll_as_number(l, pointer), before = ll_load(l, LLVMTypeOf(here), last);
+    ll_store(l, last, here);
+    return ll_select(l, ll_cmp_imm(l, LLVMIntEQ, before, 0), ll_i64(l, FIRST_STEP), ll_op(l, LLVMSub, here, before));
+}
+
+/* The next visit will probably step as far as this one has. A warp with a stack of its own remembers that from block
+ * to block. Without a loop or such a stack, the next warps are further along the row, or in the next block. */
 static Val distance_ahead(Emitter *e, const Runs *runs) {
     const Llvm *l = e->l;
     const KernelTable *table = &e->kernel->table;
-    if (!e->block->loop) {
-        int64_t along_row =
-            MIN(table->prefers_tiles ? TILE_DISTANCE : ROW_DISTANCE, BYTES_AHEAD / MAX(e->kernel->global_accesses, 1));
-        int64_t distance = table->schedule == SCHEDULE_ROWS ? along_row : e->kernel->block.x * runs->stride;
-        return ll_i64(l, (uint64_t)MAX(distance, LEAST_DISTANCE));
-    }
-    Val here = ll_as_number(l, runs->pointers[0]), last = ll_variable(l, ll_i64(l, 0));
-    Val before = ll_get(l, last);
-    ll_set(l, last, here);
-    return ll_select(l, ll_cmp_imm(l, LLVMIntEQ, before, 0), ll_i64(l, FIRST_STEP), ll_op(l, LLVMSub, here, before));
+    if (table->schedule == SCHEDULE_STACKS)
+        return step_since(l, site_new_slot(e, &(Site){.space = SPACE_LOCAL}), runs->pointers[0]);
+    if (e->block->loop) return step_since(l, ll_variable(l, ll_i64(l, 0)), runs->pointers[0]);
+    int64_t along_row =
+        MIN(table->prefers_tiles ? TILE_DISTANCE : ROW_DISTANCE, BYTES_AHEAD / MAX(e->kernel->global_accesses, 1));
+    return ll_i64(l, (uint64_t)MAX(table->schedule == SCHEDULE_ROWS ? along_row : e->kernel->block.x * runs->stride,
+                                   LEAST_DISTANCE));
 }
 
 static void prefetch(const Llvm *l, Val pointer, AccessKind kind) {
