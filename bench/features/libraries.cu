@@ -27,9 +27,9 @@ template <class In, class Out> __global__ void multiply(const In *a, const In *b
     store_matrix_sync(c + row * SIDE + column, sum, SIDE, mem_row_major);
 }
 
-template <class In, class Out> void time_multiply(const char *label) {
+template <class In, class Out> void time_multiply(const char *label, float divisor) {
     std::vector<In> values(SIDE * SIDE);
-    for (In &value : values) value = In(rand() % 7);
+    for (In &value : values) value = In(rand() % 100 / divisor);
     thrust::device_vector<In> in(values.begin(), values.end());
     thrust::device_vector<Out> out(SIDE * SIDE);
     dim3 tiles(SIDE / TILE, SIDE / TILE);
@@ -60,6 +60,7 @@ int main(int argc, char **argv) {
     measure("curand_normal with Philox", 64 * 256 * DRAWS, [&] { draw<<<64, 256>>>(sums); });
     cudaFree(sums);
 
-    time_multiply<half, float>("wmma on halves, each multiply-add");
-    time_multiply<signed char, int>("wmma on bytes, each multiply-add");
+    time_multiply<half, float>("wmma on halves, each multiply-add", 13);
+    time_multiply<half, float>("wmma on halves that are whole numbers", 1);
+    time_multiply<signed char, int>("wmma on bytes, each multiply-add", 1);
 }

@@ -252,7 +252,8 @@ void lower_gather(Emitter *e, const Inst *inst) {
     Val all_lanes = e->mask;
     e->mask = combine_updates(e, &transfer);
     bool may_be_local = inst->access.space == SPACE_GENERIC && e->kernel->generic_may_be_local;
-    if (may_be_local || e->rare[e->block->index])
+    /* Local memory never fills a slot, so such lanes end up in the run time either way. */
+    if ((may_be_local && e->kernel->target->hurried) || e->rare[e->block->index])
         move_each_lane(e, &transfer);
     else if (frame_fits_in_registers(e, inst))
         check_and_move_in_frame(e, &transfer);

@@ -1,14 +1,24 @@
-/* Finds the space behind a generic address by following it back to its `to.generic`.
+/* Finds the space behind a generic address by following it back to its `to.generic`, or to the kernel's
+ * parameters.
  *
  * A generic access that might be local cannot be treated as one address for the whole warp, so this matters most in
  * debug builds, where nearly every access is generic. */
 #include "ir/build.h"
 #include "ir/passes.h"
 
-/* A Space, where SPACE_GENERIC also stands for "not an address", or this while nothing is known yet. */
+/* A Space, or this while nothing is known yet. SPACE_GENERIC stands for any value, and SPACE_GLOBAL for one that is
+ * either a global address or a plain number. */
 enum { UNDECIDED = -1 };
 
 static int meet(int a, int b) { return a == UNDECIDED ? b : b == UNDECIDED || a == b ? a : SPACE_GENERIC; }
+
+static bool has_window(int origin) { return space_has_window((Space)origin); }
+
+static int origin_of_sum(int a, int b, bool subtracts) {
+    if (a == UNDECIDED || b == UNDECIDED) return UNDECIDED;
+    if (has_window(b)) return has_window(a) || subtracts ? SPACE_GENERIC : b;
+    return has_window(a) ? a : meet(a, b);
+}
 
 static int origin_of(const Inst *inst, const int *origins) {
     if (inst->op == OP_TO_GENERIC) return (int)inst->access.space;
@@ -20,10 +30,16 @@ static int origin_of(const Inst *inst, const int *origins) {
         for (uint32_t i = inst->op == OP_SELECT; i < inst->arg_count; i++)
             origin = meet(origin, origins[inst->args[i]->id]);
         return origin;
+    case OP_OR: /* a compiler's way to add to an aligned address */
     case OP_ADD:
-        if (origins[inst->args[0]->id] == SPACE_GENERIC) return origins[inst->args[1]->id];
-        __attribute__((fallthrough));
-    case OP_SUB: return origins[inst->args[1]->id] == SPACE_GENERIC ? origins[inst->args[0]->id] : SPACE_GENERIC;
+    case OP_SUB: return origin_of_sum(origins[inst->args[0]->id], origins[inst->args[1]->id], inst->op == OP_SUB);
+    case OP_CONST:
+    case OP_SYMBOL:
+    case OP_ZEXT:
+    case OP_SEXT: return SPACE_GLOBAL;
+    case OP_LOAD: return inst->access.space == SPACE_PARAM ? SPACE_GLOBAL : SPACE_GENERIC;
+    /* Unless it puts the high word of some address back in place. */
+    case OP_MUL: return inst->args[1]->op == OP_CONST && inst->args[1]->imm > UINT32_MAX ? SPACE_GENERIC : SPACE_GLOBAL;
     default: return SPACE_GENERIC;
     }
 }
