@@ -33,44 +33,37 @@ static void prepare_for_lowering(Kernel *kernel, Func *fn) {
     ir_close_loops(fn);
 }
 
-static void regroup(const Kernel *kernel, Func *fn) {
-    Shapes shapes = ir_find_shapes(fn, kernel->table.lanes, kernel->generic_may_be_local);
-    ir_regroup_loops(fn, &shapes);
+static void run_with_shapes(const Kernel *kernel, Func *fn, void (*pass)(Func *, const Shapes *)) {
+    Shapes shapes = ir_find_shapes(fn, kernel->piece_lanes, kernel->generic_may_be_local);
+    pass(fn, &shapes);
     ir_clean_up(fn);
     ir_close_loops(fn);
 }
 
-static void narrow(const Kernel *kernel, Func *fn) {
-    Shapes shapes = ir_find_shapes(fn, kernel->piece_lanes, kernel->generic_may_be_local);
-    ir_narrow_integers(fn, &shapes);
-    ir_clean_up(fn);
-    ir_close_loops(fn);
-}
-
-static void gather_less(Kernel *kernel, Func *fn) {
-    Shapes shapes = ir_find_shapes(fn, kernel->piece_lanes, kernel->generic_may_be_local);
-    ir_combine_accesses(fn, &shapes);
-    ir_split_inductions(fn, &shapes);
-    ir_clean_up(fn);
-    ir_close_loops(fn);
+static void gather_less(Func *fn, const Shapes *shapes) {
+    ir_combine_accesses(fn, shapes);
+    ir_split_inductions(fn, shapes);
 }
 
 static const char *optimize(Kernel *kernel, Variant variant, Instrument *instrument) {
     Program *program = kernel->program;
+    Func *entry = program->functions.items[0];
+    /* The tools report on the loops, barriers and warps that a GPU would have. */
+    bool may_reshape = variant.mode == MODE_RUN;
     const char *error = validate(program, false);
     if (error) return error;
     VEC_FOR_EACH(fn, program->functions) tidy_source(*fn, variant.block);
-    if (variant.mode == MODE_RUN) ir_unroll_barrier_loops(program->functions.items[0]);
+    if (may_reshape) ir_unroll_barrier_loops(entry);
     VEC_FOR_EACH(fn, program->functions) kernel->table.polls |= ir_mark_polling_loops(*fn);
     if (instrument) instrument(program);
     plan_kernel(kernel, variant);
-    if (variant.mode == MODE_RUN && program->functions.count == 1 && variant.block.y * variant.block.z == 1)
-        ir_mark_lone_barriers(program->functions.items[0]);
+    if (may_reshape && program->functions.count == 1 && variant.block.y * variant.block.z == 1)
+        ir_mark_lone_barriers(entry);
     VEC_FOR_EACH(fn, program->functions) prepare_for_lowering(kernel, *fn);
-    if (variant.mode == MODE_RUN) regroup(kernel, program->functions.items[0]);
+    if (may_reshape) run_with_shapes(kernel, entry, ir_regroup_loops);
     plan_pieces(kernel);
-    VEC_FOR_EACH(fn, program->functions) gather_less(kernel, *fn);
-    VEC_FOR_EACH(fn, program->functions) narrow(kernel, *fn);
+    VEC_FOR_EACH(fn, program->functions) run_with_shapes(kernel, *fn, gather_less);
+    VEC_FOR_EACH(fn, program->functions) run_with_shapes(kernel, *fn, ir_narrow_integers);
     return validate(program, true);
 }
 

@@ -53,7 +53,7 @@ static Val mask_of_ramp(Emitter *e, const Inst *inst, Ramp ramp, unsigned side, 
 
 bool lower_ramp_comparison(Emitter *e, const Inst *inst) {
     const Llvm *l = e->l;
-    if (inst->op < OP_EQ || inst->op > OP_LE_U) return false;
+    if (!ir_is_comparison(inst)) return false;
     unsigned side = emit_is_uniform(e, inst->args[0]);
     const Inst *rising = inst->args[side];
     Shape shape = emit_shape(e, rising);

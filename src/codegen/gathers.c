@@ -1,8 +1,7 @@
-/* Chooses how to make an access whose addresses have no known pattern. Indices that look as if they may follow one,
- * such as clamped ones, or near each other, are tested for that at run time. */
+/* Chooses how to make an access whose addresses are not affine. A pattern that they look as if they may follow is
+ * tested for first, then whether they are near each other. What is left is a gather or a scatter. */
 #include "codegen/index_guess.h"
 #include "codegen/lower.h"
-
 #include "codegen/nearby.h"
 
 /* An access, with what every way of making it needs. */
@@ -87,7 +86,7 @@ static void load_from_either(Emitter *e, Transfer *transfer, const Scattered *ac
     Transfer missed = *transfer;
     If branch = ll_if(l, ll_cmp(l, LLVMIntEQ, ll_op(l, LLVMOr, lanes[0], lanes[1]), e->mask), ODDS_NEARLY_ALWAYS);
     for (unsigned k = 0; k < transfer->inst->access.count; k++)
-        transfer->elements[k] = LLVMGetPoison(ll_int(l, type_bits(transfer->inst->access.element), e->lanes));
+        transfer->elements[k] = LLVMConstNull(ll_int(l, type_bits(transfer->inst->access.element), e->lanes));
     for (int i = 0; i < 2; i++) gather_the_rest(e, transfer, &checked[i], lanes[i]);
     ll_else(l, &branch);
     move_by_runtime(e, &missed, access->site, access->address.lanes, true);
@@ -130,32 +129,6 @@ static void check_whole_table(Emitter *e, Transfer *transfer, const Scattered *a
         check_each_lane(e, &gathered, access);
     ll_end_if(l, &branch);
     transfer_merge(e, &branch, transfer, &gathered);
-}
-
-/* Whether the active lanes lie as guessed. Fills in the address of each piece's first lane. */
-static Val follows_pattern(Emitter *e, const LaneAddresses *lanes, const Pattern *pattern, Val *firsts) {
-    const Llvm *l = e->l;
-    unsigned piece_lanes = e->shapes.piece_lanes;
-    Val splats[MAX_PIECES], sound = ll_const(ll_int(l, 1, 0), true);
-    for (unsigned i = 0; i < e->shapes.pieces; i++) {
-        Val first = ll_extract(l, lanes->index, ll_i32(l, (uint64_t)i * piece_lanes));
-        splats[i] = ll_splat(l, first, piece_lanes);
-        firsts[i] = ll_op(l, LLVMAdd, lanes->base, ll_op_imm(l, LLVMMul, ll_resize(l, first, 64, true), lanes->scale));
-        if (lanes->form == INDEX_WIDE) continue;
-        /* Indices that wrap only seem to follow it. */
-        int64_t least, greatest;
-        pattern_range(e, pattern, i, &least, &greatest);
-        int64_t lowest = (lanes->form == INDEX_SIGNED ? INT32_MIN : 0) - least / lanes->scale,
-                highest = INT32_MAX - greatest / lanes->scale;
-        sound = ll_op(
-            l, LLVMAnd, sound,
-            ll_cmp_imm(l, LLVMIntULE, ll_op_imm(l, LLVMSub, first, (uint64_t)lowest), (uint64_t)(highest - lowest)));
-    }
-    int64_t steps[MAX_LANES];
-    for (unsigned lane = 0; lane < e->lanes; lane++) steps[lane] = pattern->offsets[lane] / lanes->scale;
-    Val expected = ll_op(l, LLVMAdd, ll_concat(l, splats, e->shapes.pieces),
-                         ll_const_vector(l, ll_bits(lanes->index), steps, e->lanes));
-    return ll_op(l, LLVMAnd, sound, all_active(e, ll_cmp(l, LLVMIntEQ, lanes->index, expected)));
 }
 
 static Val piece_is_in_bounds(Emitter *e, const Inst *inst, const Scattered *access, unsigned piece, Val first) {

@@ -29,7 +29,7 @@ Val lower_directed(Emitter *e, const Inst *inst, Val x, Val y, Val z);
 /* comparisons.c: false if the instruction does not compare an affine value with a uniform one. */
 bool lower_ramp_comparison(Emitter *e, const Inst *inst);
 
-/* runs.c: accesses whose addresses are affine. */
+/* runs.c, run_groups.c and run_checks.c: accesses whose addresses are affine. */
 void plan_runs(Emitter *e, const Block *block);
 /* False if the access is not one of those. */
 bool lower_run(Emitter *e, const Inst *inst);

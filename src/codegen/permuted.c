@@ -11,7 +11,7 @@ typedef struct {
     unsigned places[MAX_LANES]; /* in elements from `least` */
 } Group;
 
-static void range_of(const int64_t *offsets, unsigned count, int64_t *least, int64_t *greatest) {
+static void find_extremes(const int64_t *offsets, unsigned count, int64_t *least, int64_t *greatest) {
     *least = *greatest = offsets[0];
     for (unsigned i = 1; i < count; i++) {
         *least = MIN(*least, offsets[i]);
@@ -20,7 +20,7 @@ static void range_of(const int64_t *offsets, unsigned count, int64_t *least, int
 }
 
 void pattern_range(const Emitter *e, const Pattern *pattern, unsigned piece, int64_t *least, int64_t *greatest) {
-    range_of(pattern->offsets + (size_t)piece * e->shapes.piece_lanes, e->shapes.piece_lanes, least, greatest);
+    find_extremes(pattern->offsets + (size_t)piece * e->shapes.piece_lanes, e->shapes.piece_lanes, least, greatest);
 }
 
 static unsigned group_lanes(const Emitter *e, Access access) {
@@ -31,7 +31,7 @@ static unsigned group_lanes(const Emitter *e, Access access) {
 static bool find_group(const Emitter *e, Access access, const Pattern *pattern, unsigned first_lane, Group *group) {
     int64_t size = type_size(access.element), greatest;
     *group = (Group){.first_lane = first_lane, .lanes = group_lanes(e, access)};
-    range_of(pattern->offsets + first_lane, group->lanes, &group->least, &greatest);
+    find_extremes(pattern->offsets + first_lane, group->lanes, &group->least, &greatest);
     int64_t vectors = (greatest - group->least) / size / group->lanes + 1;
     if (vectors > MOST_VECTORS) return false;
     group->vectors = (unsigned)vectors;
@@ -101,4 +101,29 @@ void move_permuted(Emitter *e, Transfer *transfer, const Pattern *pattern, const
         }
         if (transfer->inst->op == OP_LOAD) transfer->elements[k] = ll_concat(l, parts, e->lanes / lanes);
     }
+}
+
+Val follows_pattern(Emitter *e, const LaneAddresses *lanes, const Pattern *pattern, Val *firsts) {
+    const Llvm *l = e->l;
+    unsigned piece_lanes = e->shapes.piece_lanes;
+    Val splats[MAX_PIECES], sound = ll_const(ll_int(l, 1, 0), true);
+    for (unsigned i = 0; i < e->shapes.pieces; i++) {
+        Val first = ll_extract(l, lanes->index, ll_i32(l, (uint64_t)i * piece_lanes));
+        splats[i] = ll_splat(l, first, piece_lanes);
+        firsts[i] = ll_op(l, LLVMAdd, lanes->base, ll_op_imm(l, LLVMMul, ll_resize(l, first, 64, true), lanes->scale));
+        if (lanes->form == INDEX_WIDE) continue;
+        /* Indices that wrap only seem to follow it. */
+        int64_t least, greatest;
+        pattern_range(e, pattern, i, &least, &greatest);
+        int64_t lowest = (lanes->form == INDEX_SIGNED ? INT32_MIN : 0) - least / lanes->scale,
+                highest = INT32_MAX - greatest / lanes->scale;
+        sound = ll_op(
+            l, LLVMAnd, sound,
+            ll_cmp_imm(l, LLVMIntULE, ll_op_imm(l, LLVMSub, first, (uint64_t)lowest), (uint64_t)(highest - lowest)));
+    }
+    int64_t steps[MAX_LANES];
+    for (unsigned lane = 0; lane < e->lanes; lane++) steps[lane] = pattern->offsets[lane] / lanes->scale;
+    Val expected = ll_op(l, LLVMAdd, ll_concat(l, splats, e->shapes.pieces),
+                         ll_const_vector(l, ll_bits(lanes->index), steps, e->lanes));
+    return ll_op(l, LLVMAnd, sound, all_active(e, ll_cmp(l, LLVMIntEQ, lanes->index, expected)));
 }

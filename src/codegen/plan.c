@@ -115,12 +115,11 @@ void plan_kernel(Kernel *kernel, Variant variant) {
     else
         table->schedule = SCHEDULE_SWEEP;
     kernel->tracks_lanes |= table->schedule == SCHEDULE_STACKS || variant.mode != MODE_RUN;
-    table->lanes = kernel->program->lanes = plan_width(kernel);
+    table->lanes = kernel->piece_lanes = kernel->program->lanes = plan_width(kernel);
 }
 
 /* The pieces need not be the block's rows: a kernel may also cut its threads into tiles by hand. */
 void plan_pieces(Kernel *kernel) {
-    kernel->piece_lanes = kernel->table.lanes;
     uint64_t best = memory_cost(kernel, kernel->piece_lanes);
     for (unsigned lanes = kernel->table.lanes / 2; lanes >= MAX(kernel->table.lanes / MAX_PIECES, SHORTEST_PIECE);
          lanes /= 2) {

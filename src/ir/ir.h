@@ -200,6 +200,15 @@ static inline bool ir_is_const(const Inst *inst, uint64_t value) {
     return inst->op == OP_CONST && inst->imm == (value & type_ones(inst->type));
 }
 
+/* A sum, a constant multiple or a change of width. */
+static inline bool ir_is_linear(const Inst *inst) {
+    return inst->op == OP_ADD || inst->op == OP_SUB || inst->op == OP_ZEXT || inst->op == OP_SEXT ||
+           inst->op == OP_TRUNC || (inst->op == OP_MUL && inst->args[1]->op == OP_CONST);
+}
+
+static inline bool ir_is_comparison(const Inst *inst) { return inst->op >= OP_EQ && inst->op <= OP_LE_U; }
+static inline bool ir_is_division(const Inst *inst) { return inst->op >= OP_DIV_S && inst->op <= OP_REM_U; }
+
 /* Whether it may matter to the instruction which other lanes run it at the same time. */
 static inline bool ir_meets_other_lanes(const Inst *inst) {
     if (inst->op == OP_LOAD) return inst->access.order != ORDER_WEAK;

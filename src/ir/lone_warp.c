@@ -4,7 +4,7 @@
 
 /* Whether only threads below `lanes` make the condition come out that way. */
 static bool picks_first_warp(const Inst *condition, bool outcome, unsigned lanes) {
-    if (condition->op < OP_EQ || condition->op > OP_LE_U) return false;
+    if (!ir_is_comparison(condition)) return false;
     unsigned side = condition->args[0]->op == OP_CONST;
     const Inst *thread = condition->args[side], *bound = condition->args[1 - side];
     if (thread->op != OP_SPECIAL || thread->imm != SPECIAL_TID_X || bound->op != OP_CONST) return false;

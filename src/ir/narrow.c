@@ -37,7 +37,7 @@ static bool works_in_16_bits(const Inst *inst) {
     case OP_AND:
     case OP_OR:
     case OP_XOR: return true;
-    default: return inst->op >= OP_EQ && inst->op <= OP_LE_U;
+    default: return ir_is_comparison(inst);
     }
 }
 

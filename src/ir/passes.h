@@ -3,6 +3,8 @@
 
 #include "ir/shapes.h"
 
+/* Replaces the block's dimensions with constants. */
+void ir_fix_block_shape(Func *fn, Dim3 block);
 /* Gives the function SSA form and canonical loops, and simplifies it. Every later pass needs this. */
 void ir_normalize(Func *fn);
 
@@ -18,46 +20,39 @@ void ir_clean_up(Func *fn);
 
 /* Moves generic accesses to the space that their address is known to be in. */
 void ir_narrow_spaces(Func *fn);
-/* Drops the high half of 64-bit arithmetic where nothing reads it. */
-void ir_halve_words(Func *fn);
 /* Fuses a multiply into the add that uses it, where PTX allows that. */
 void ir_contract(Func *fn);
-/* Makes a 32-bit NaN result 0x7fffffff wherever its bits can be seen. */
-void ir_canonicalize_nans(Func *fn);
-
-/* Replaces short branches with selects. */
-void ir_flatten_branches(Func *fn);
-
-/* Replaces the block's dimensions with constants. */
-void ir_fix_block_shape(Func *fn, Dim3 block);
-/* Unrolls short loops around barriers, which that may have given a known length. */
+/* Drops the high half of 64-bit arithmetic where nothing reads it. */
+void ir_halve_words(Func *fn);
+/* Unrolls short loops of known length around barriers. */
 void ir_unroll_barrier_loops(Func *fn);
-/* Sets IR_ONE_WARP. For a kernel with one-dimensional blocks and no calls. */
-void ir_mark_lone_barriers(Func *fn);
-/* Exchanges x and y in all indices and dimensions. */
-void ir_swap_axes(Func *fn);
-/* Whether the kernel gives the same results if blocks that are neighbours in x are run as one wide block. */
-bool ir_rows_can_merge(const Program *program, uint32_t block_width);
-/* Derives thread indices from the warp and the lane. With `merged_rows`, a warp is 32 threads of one merged row. */
-void ir_map_threads(Func *fn, Dim3 block, bool merged_rows);
-
-/* Rewrites local accesses for memory in which the lanes' words are interleaved, and removes `to.generic`. */
-void ir_lower_addresses(Func *fn);
 /* Marks the loops that may be waiting for another thread, by leaving one `yield` in the latch of each. */
 bool ir_mark_polling_loops(Func *fn);
-/* Makes values leave a loop only through phis in its exits, as lane shapes need. ir_simplify undoes this. */
-void ir_close_loops(Func *fn);
-
-/* Gives a loop affine indices where an earlier loop has left them varying. Needs closed loops, and may open them. */
-void ir_regroup_loops(Func *fn, const Shapes *shapes);
-
-/* Does arithmetic on small numbers in 16 bits. */
-void ir_narrow_integers(Func *fn, const Shapes *shapes);
-
-/* These two serve lanes whose addresses are far apart. Each leaves the shapes good for the instructions that it keeps.
- */
-void ir_combine_accesses(Func *fn, const Shapes *shapes);
-void ir_split_inductions(Func *fn, const Shapes *shapes);
 
 /* By Block.index: those that probably never run. */
 bool *ir_find_rare_blocks(const Func *fn);
+/* Whether the kernel gives the same results if blocks that are neighbours in x are run as one wide block. */
+bool ir_rows_can_merge(const Program *program, uint32_t block_width);
+/* Exchanges x and y in all indices and dimensions. */
+void ir_swap_axes(Func *fn);
+/* Sets IR_ONE_WARP. For a kernel with one-dimensional blocks and no calls. */
+void ir_mark_lone_barriers(Func *fn);
+
+/* Replaces short branches with selects. */
+void ir_flatten_branches(Func *fn);
+/* Makes a 32-bit NaN result 0x7fffffff wherever its bits can be seen. */
+void ir_canonicalize_nans(Func *fn);
+/* Derives thread indices from the warp and the lane. With `merged_rows`, a warp is a stretch of one merged row. */
+void ir_map_threads(Func *fn, Dim3 block, bool merged_rows);
+/* Rewrites local accesses for memory in which the lanes' words are interleaved, and removes `to.generic`. */
+void ir_lower_addresses(Func *fn);
+/* Makes values leave a loop only through phis in its exits, as lane shapes need. ir_simplify undoes this. */
+void ir_close_loops(Func *fn);
+
+/* Gives a loop affine indices where an earlier loop has left them varying. */
+void ir_regroup_loops(Func *fn, const Shapes *shapes);
+/* These two serve lanes whose addresses are far apart. The first leaves the shapes good for the second. */
+void ir_combine_accesses(Func *fn, const Shapes *shapes);
+void ir_split_inductions(Func *fn, const Shapes *shapes);
+/* Does arithmetic on small numbers in 16 bits. */
+void ir_narrow_integers(Func *fn, const Shapes *shapes);

@@ -23,3 +23,9 @@ fault_test(recursion 3[34] "stack")
 
 heddle_cuda_test(polling_deadlock FLAGS -lineinfo STATUS 66
                  STDERR "released: cudaSuccess" "kept: cudaErrorLaunchTimeout" "polling_deadlock.cu:7:" "no thread is left")
+
+heddle_cuda_program(codegen_schedules SOURCES schedules.cu)
+heddle_cuda_test(schedules PROGRAM codegen_schedules)
+heddle_cuda_test(schedules-avx2 PROGRAM codegen_schedules)
+set_tests_properties(codegen/schedules-avx2 PROPERTIES
+                     ENVIRONMENT "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache;HEDDLE_VECTOR_UNIT=avx2")

@@ -200,6 +200,62 @@ static void a_nan_is_fixed_once_where_it_is_stored(void **state) {
     assert_true(ir_is_const(store->args[1]->args[1], 0x7fffffff));
 }
 
+static void a_thread_index_settles_a_trip_count(void **state) {
+    Builder *b = *state;
+    Inst *left = ir_binary(b, OP_SUB, ir_const(b, TY_B32, 15), special(b, SPECIAL_TID_Y));
+    const Inst *store = finish(b, ir_leaf(b, OP_SYMBOL, TY_B64, 0), ir_binary_imm(b, OP_SHR_U, left, 3));
+    shapes_in(b, (Dim3){32, 8, 1}, 32);
+    assert_true(ir_is_const(store->args[1], 1));
+}
+
+static void a_sum_of_bytes_takes_16_bits_but_their_product_does_not(void **state) {
+    Builder *b = *state;
+    Inst *address = element(b, special(b, SPECIAL_TID_X)), *sum = ir_const(b, TY_B32, 0), *byte;
+    for (uint64_t i = 0; i < 4; i++) {
+        ir_load(b, (Access){.space = SPACE_GLOBAL, .element = TY_B8, .count = 1}, ir_binary_imm(b, OP_ADD, address, i),
+                &byte);
+        sum = ir_binary(b, OP_SUB, ir_resize(b, TY_B32, byte, false), sum);
+    }
+    const Inst *store = finish(b, address, ir_binary(b, OP_MUL, sum, sum));
+    Shapes shapes = shapes_in(b, (Dim3){32, 1, 1}, 32);
+    ir_narrow_integers(b->fn, &shapes);
+    ir_clean_up(b->fn);
+    const Inst *product = store->args[1];
+    assert_int_equal(product->op, OP_MUL);
+    assert_int_equal(product->args[0]->op, OP_SEXT);
+    assert_int_equal(product->args[0]->args[0]->type, TY_B16);
+}
+
+/* for (gap = 128; gap != 0; gap /= 2) { if (t < gap) store; barrier; } */
+static void only_a_reductions_first_barriers_concern_other_warps(void **state) {
+    Builder *b = *state;
+    Block *test = ir_block(b->fn), *add = ir_block(b->fn), *wait = ir_block(b->fn), *done = ir_block(b->fn);
+    uint32_t gap = ir_variable(b->fn, TY_B32);
+    Inst *thread = special(b, SPECIAL_TID_X), *zero = ir_const(b, TY_B32, 0);
+    ir_set(b, gap, ir_const(b, TY_B32, 128));
+    ir_jump(b, test);
+    b->block = test;
+    ir_branch(b, ir_binary(b, OP_LT_U, thread, ir_get(b, gap)), add, wait);
+    b->block = add;
+    ir_store(b, word, element(b, thread), &thread);
+    ir_jump(b, wait);
+    b->block = wait;
+    ir_emit(b, OP_BARRIER, TY_B32, 3, (Inst *[]){zero, zero, ir_const(b, TY_PRED, 0)});
+    ir_set(b, gap, ir_binary_imm(b, OP_SHR_U, ir_get(b, gap), 1));
+    ir_branch(b, ir_binary(b, OP_NE, ir_get(b, gap), zero), test, done);
+    b->block = done;
+    finish(b, element(b, thread), zero);
+    ir_unroll_barrier_loops(b->fn);
+    assert_null(ir_validate(b->fn, true));
+    ir_mark_lone_barriers(b->fn);
+
+    char needed[16] = {0};
+    size_t barriers = 0;
+    IR_FOR_EACH(inst, b->fn)
+        if (inst->op == OP_BARRIER) needed[barriers++] = inst->flags & IR_ONE_WARP ? '-' : 'y';
+    assert_string_equal(needed, "yy-----y");
+}
+
 int main(void) {
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
     const struct CMUnitTest tests[] = {
@@ -213,6 +269,9 @@ int main(void) {
         TEST(rows_merge_only_at_the_width_that_the_index_assumes),
         TEST(neighbouring_loads_combine_but_not_past_a_store),
         TEST(a_nan_is_fixed_once_where_it_is_stored),
+        TEST(a_thread_index_settles_a_trip_count),
+        TEST(a_sum_of_bytes_takes_16_bits_but_their_product_does_not),
+        TEST(only_a_reductions_first_barriers_concern_other_warps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
