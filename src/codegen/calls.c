@@ -10,16 +10,16 @@ static void call_routine(Emitter *e, const char *name, uint64_t imm, unsigned op
 
 Val call_builtin(Emitter *e, const char *name, uint64_t imm, const Val *args, unsigned count) {
     const Llvm *l = e->l;
-    unsigned width = MIN(e->lanes, WARP_LANES);
+    unsigned width = MIN(e->lanes, WARP_LANES), calls = 0;
     Val parts[MAX_LANES / WARP_LANES];
     for (unsigned first = 0; first < e->lanes; first += width) {
         Val slice = NULL;
         for (unsigned i = 0; i < count; i++)
             lanes_store(e, scratch_lanes(e, i), slice = ll_slice(l, args[i], first, width));
         call_routine(e, name, imm, count, ll_resize(l, ll_op_imm(l, LLVMLShr, e->mask, first), WARP_LANES, false));
-        parts[first / width] = ll_load(l, LLVMTypeOf(slice), scratch_lanes(e, count));
+        parts[calls++] = ll_load(l, LLVMTypeOf(slice), scratch_lanes(e, count));
     }
-    return ll_concat(l, parts, e->lanes / width);
+    return ll_concat(l, parts, calls);
 }
 
 static void run_routine(Emitter *e, const Inst *inst, Val mask) {

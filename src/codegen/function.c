@@ -45,12 +45,12 @@ static Val lanes_of_trip(Emitter *e) {
     const KernelTable *table = &e->kernel->table;
     uint64_t block_threads = dim3_volume(e->kernel->block);
     uint64_t unit = table->schedule == SCHEDULE_ROWS ? e->kernel->block.x : block_threads;
-    if (unit && unit % e->lanes == 0) return mask_const(e, UINT64_MAX);
+    if (unit && unit % e->lanes == 0) return mask_const(e, table->real_lanes);
     Val threads = ll_load_fixed(l, ll_int(l, 32, 0), BLOCK_FIELD(e, thread_count));
     Val left = LL_MATH(l, "llvm.umin", ll_op(l, LLVMSub, threads, ll_op_imm(l, LLVMMul, e->trip, e->lanes)),
                        ll_i32(l, e->lanes));
     Val absent = ll_resize(l, ll_op(l, LLVMSub, ll_i32(l, e->lanes), left), e->lanes, false);
-    return ll_op(l, LLVMLShr, mask_const(e, UINT64_MAX), absent);
+    return ll_op_imm(l, LLVMAnd, ll_op(l, LLVMLShr, mask_const(e, UINT64_MAX), absent), table->real_lanes);
 }
 
 static void lower_trip(Emitter *e) {

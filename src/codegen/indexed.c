@@ -175,10 +175,10 @@ void move_indexed(Emitter *e, Transfer *transfer, Indexed places) {
 
 void load_sparse(Emitter *e, Transfer *transfer, Indexed places) {
     const Llvm *l = e->l;
-    unsigned all_lanes = e->lanes, count = transfer->inst->access.count;
+    unsigned all_lanes = e->lanes, registers = 0, count = transfer->inst->access.count;
     Val all_active = e->mask, parts[MAX_ELEMENTS][MAX_LANES];
     e->lanes = MIN(target_vector_bits(e->kernel->target) / 32, all_lanes);
-    for (unsigned first = 0; first < all_lanes; first += e->lanes) {
+    for (unsigned first = 0; first < all_lanes; first += e->lanes, registers++) {
         e->mask = mask_slice(e, all_active, first, e->lanes);
         If branch = ll_if(l, ll_cmp_imm(l, LLVMIntNE, e->mask, 0), ODDS_EVEN);
         Indexed part = places;
@@ -187,9 +187,9 @@ void load_sparse(Emitter *e, Transfer *transfer, Indexed places) {
         ll_else(l, &branch);
         ll_end_if(l, &branch);
         for (unsigned k = 0; k < count; k++)
-            parts[k][first / e->lanes] = ll_phi(l, &branch, transfer->elements[k], ll_like(transfer->elements[k], 0));
+            parts[k][registers] = ll_phi(l, &branch, transfer->elements[k], ll_like(transfer->elements[k], 0));
     }
-    for (unsigned k = 0; k < count; k++) transfer->elements[k] = ll_concat(l, parts[k], all_lanes / e->lanes);
+    for (unsigned k = 0; k < count; k++) transfer->elements[k] = ll_concat(l, parts[k], registers);
     e->lanes = all_lanes;
     e->mask = all_active;
 }

@@ -115,7 +115,11 @@ void plan_kernel(Kernel *kernel, Variant variant) {
     else
         table->schedule = SCHEDULE_SWEEP;
     kernel->tracks_lanes |= table->schedule == SCHEDULE_STACKS || variant.mode != MODE_RUN;
+    table->padding = plan_padding(kernel);
+    kernel->block.x += table->padding;
     table->lanes = kernel->piece_lanes = kernel->program->lanes = plan_width(kernel);
+    table->real_lanes =
+        table->padding ? UINT64_MAX / first_lanes(kernel->block.x) * first_lanes(variant.block.x) : UINT64_MAX;
 }
 
 /* The pieces need not be the block's rows: a kernel may also cut its threads into tiles by hand. */

@@ -34,7 +34,8 @@ static Val bytes_of(const Llvm *l, Val lanes, int32_t stride) {
     return ll_op_imm(l, LLVMMul, ll_resize(l, lanes, 64, false), (uint64_t)stride);
 }
 
-/* Shared arrays are short, so idle lanes often lie outside them. Those at the ends of a plain run are left out. */
+/* Shared arrays are short, so idle lanes often lie outside them. Those at the ends of a plain run are left out, as is
+ * the padding of rows. */
 static Test test_shared(Emitter *e, const RunGroup *group, Val base, bool aligned) {
     const Llvm *l = e->l;
     const Site *site = &group->site;
@@ -43,6 +44,8 @@ static Test test_shared(Emitter *e, const RunGroup *group, Val base, bool aligne
     if (!group->per_piece && site->stride > 0 && shape_is_one_run(&e->shapes, group->shape)) {
         first = ll_op(l, LLVMAdd, first, bytes_of(l, ll_trailing_zeros(l, e->mask), site->stride));
         end = ll_op(l, LLVMSub, end, bytes_of(l, ll_leading_zeros(l, e->mask), site->stride));
+    } else if (site->stride > 0 && e->shapes.piece_lanes == e->kernel->block.x) {
+        end = ll_op_imm(l, LLVMSub, end, (uint64_t)site->stride * e->kernel->table.padding);
     }
     Val passes = ll_op(l, LLVMAnd, ll_cmp_imm(l, LLVMIntSGE, first, e->kernel->program->shared_start),
                        ll_cmp(l, LLVMIntSLE, end, ll_load_fixed(l, LLVMTypeOf(end), BLOCK_FIELD(e, shared_end))));

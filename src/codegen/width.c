@@ -2,7 +2,8 @@
  *
  * A kernel that cannot see its warps may run two of them in one vector. That halves the scalar work and the stack
  * switches for each thread, and gives the processor independent chains to overlap, which is worth a good many spills.
- * It may also run a part of a warp, if the sums that its inner loop carries would otherwise live in memory. */
+ * It may also run a part of a warp, if the sums that its inner loop carries would otherwise live in memory.
+ * And it may leave lanes idle, so that each row of an odd block starts a piece of its own. */
 #include "codegen/plan.h"
 #include "ir/passes.h"
 
@@ -89,6 +90,16 @@ static bool must_keep_warps(const Kernel *kernel) {
     return false;
 }
 
+uint32_t plan_padding(const Kernel *kernel) {
+    enum { SHORTEST_ROW = 5 };
+    Dim3 block = kernel->block;
+    uint32_t rows = block.y * block.z, padded = 1;
+    if (must_keep_warps(kernel) || kernel->table.schedule == SCHEDULE_ROWS || rows == 1 || block.x < SHORTEST_ROW)
+        return 0;
+    while (padded < block.x) padded *= 2;
+    return padded <= WARP_LANES && padded * rows <= MAX_BLOCK_THREADS ? padded - block.x : 0;
+}
+
 unsigned plan_width(const Kernel *kernel) {
     if (must_keep_warps(kernel)) return WARP_LANES;
     const Func *fn = kernel->program->functions.items[0];
@@ -105,7 +116,7 @@ unsigned plan_width(const Kernel *kernel) {
     unsigned lanes = WARP_LANES, carried = bytes_carried(fn, &shapes);
     unsigned fewest =
         MAX(FEWEST_LANES, schedule == SCHEDULE_STACKS ? (unsigned)divide_up(threads, MAX_BLOCK_WARPS) : 0);
-    if (carried * lanes <= registers) return lanes;
+    if (carried * lanes <= registers || kernel->table.padding) return lanes;
     while (lanes / 2 >= fewest && carried * lanes >= registers) lanes /= 2;
     return carried * lanes < registers ? lanes : WARP_LANES;
 }

@@ -24,7 +24,8 @@ static _Noreturn void warp_main(Warp *warp) {
 static void start_warp(Warp *warp, uint32_t trip, uint32_t trip_end) {
     uint32_t threads = warp->resident->state.thread_count - trip * warp_width(warp);
     WarpState *state = &warp->state;
-    state->live = state->strand = state->ring = first_lanes(MIN(threads, warp_width(warp)));
+    state->live = state->strand = state->ring =
+        first_lanes(MIN(threads, warp_width(warp))) & warp->resident->launch->table->real_lanes;
     state->trip = trip;
     state->trip_end = trip_end;
     state->calls = NULL;

@@ -192,21 +192,27 @@ static bool run_as_compiled(const Grid *grid, Fault *fault) {
 }
 
 /* The lanes that ran together were not a warp of the user's, so only the faulting one is left as evidence. */
-static void swap_axes_back(const Grid *grid, Fault *fault) {
-    Dim3 thread = fault->thread = dim3_swap_axes(fault->thread);
-    uint32_t number = (thread.z * grid->threads.y + thread.y) * grid->threads.x + thread.x;
-    fault->block = dim3_swap_axes(fault->block);
+static void undo_reshaping(const Grid *grid, Fault *fault) {
+    if (grid->image->table->swaps_axes) {
+        fault->thread = dim3_swap_axes(fault->thread);
+        fault->block = dim3_swap_axes(fault->block);
+    }
+    uint32_t number = (fault->thread.z * grid->threads.y + fault->thread.y) * grid->threads.x + fault->thread.x;
     fault->warp = number / WARP_LANES;
     fault->lanes = 1U << number % WARP_LANES;
     fault->lane_addresses[number % WARP_LANES] = fault->address;
 }
 
 bool grid_run(const Grid *grid, Fault *fault) {
-    if (!grid->image->table->swaps_axes) return run_as_compiled(grid, fault);
-    Grid swapped = *grid;
-    swapped.blocks = dim3_swap_axes(grid->blocks);
-    swapped.threads = dim3_swap_axes(grid->threads);
-    if (run_as_compiled(&swapped, fault)) return true;
-    swap_axes_back(grid, fault);
+    const KernelTable *table = grid->image->table;
+    if (!table->swaps_axes && !table->padding) return run_as_compiled(grid, fault);
+    Grid reshaped = *grid;
+    if (table->swaps_axes) {
+        reshaped.blocks = dim3_swap_axes(grid->blocks);
+        reshaped.threads = dim3_swap_axes(grid->threads);
+    }
+    reshaped.threads.x += table->padding;
+    if (run_as_compiled(&reshaped, fault)) return true;
+    undo_reshaping(grid, fault);
     return false;
 }

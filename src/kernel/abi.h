@@ -165,7 +165,9 @@ typedef enum {
 typedef struct {
     ImageInfo info;
     Schedule schedule;
-    uint32_t lanes; /* in a warp */
+    uint32_t lanes;      /* in a warp */
+    uint32_t padding;    /* threads that never run, added to each row of a block to make its length a power of two */
+    WideMask real_lanes; /* those of a warp that are not padding */
     bool polls, defers_atomics;
     bool prefers_tiles;  /* it has loops or scattered accesses, so neighbouring rows probably use the same memory */
     bool swaps_axes;     /* its merged rows run along y, so it was compiled, and is launched, with x and y exchanged */

@@ -41,6 +41,13 @@ __global__ void merged_columns(int *image, int width, int height) {
     if (x < width && y < height) image[y * width + x] = x;
 }
 
+__global__ void padded_rows(int *out) {
+    __shared__ int tile[10][10];
+    tile[threadIdx.y][threadIdx.x] = threadIdx.x;
+    __syncthreads();
+    out[threadIdx.y * 10 + threadIdx.x] = tile[threadIdx.x][threadIdx.y];
+}
+
 int *integers(int count) {
     int *memory;
     cudaMalloc(&memory, count * sizeof(int));
@@ -52,6 +59,7 @@ int main(int, char **argv) {
     auto wanted = [&](const char *name) { return strcmp(argv[1], name) == 0; };
     if (wanted("merged-rows")) merged_rows<<<dim3(3, 2), dim3(16, 16)>>>(integers(41 * 23 - 1), 41, 23);
     if (wanted("merged-columns")) merged_columns<<<dim3(2, 3), dim3(16, 16)>>>(integers(41 * 23 - 1), 41, 23);
+    if (wanted("padded-rows")) padded_rows<<<1, dim3(10, 10)>>>(integers(73));
     if (wanted("shared-check")) shared_check<<<8, 128>>>(integers(1024), integers(1024));
     if (wanted("combined")) combined<<<1, 100>>>(integers(99 * 10 + 1), integers(100), 10);
     if (wanted("table")) table<<<1, 256>>>(integers(200), integers(1), 1);

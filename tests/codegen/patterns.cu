@@ -197,7 +197,8 @@ template <class Pattern> int failures() {
     } shapes[] = {{{20, 3}, plain_kernel<Pattern>},
                   {{3, 8}, swapped_kernel<Pattern>},
                   {{16, 8}, tiled_kernel<Pattern>},
-                  {{8, 3}, tiled_kernel<Pattern>}};
+                  {{8, 3}, tiled_kernel<Pattern>},
+                  {{11, 5}, tiled_kernel<Pattern>}};
     int failed = 0;
     for (auto [block, kernel] : shapes) {
         dim3 grid(WIDTH / block.x + 1, WIDTH / block.y + 1);
