@@ -1,5 +1,6 @@
 /* Complex numbers as pairs of floats or doubles. */
 #pragma once
+#define CU_COMPLEX_H_
 
 #include "vector_functions.h"
 

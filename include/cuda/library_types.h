@@ -1,5 +1,6 @@
 /* Names for data types, which NVIDIA's libraries share. */
 #pragma once
+#define __LIBRARY_TYPES_H__
 
 typedef enum cudaDataType_t {
     CUDA_R_32F,
@@ -18,6 +19,52 @@ typedef enum cudaDataType_t {
     CUDA_C_32U,
     CUDA_R_16BF,
     CUDA_C_16BF,
-} cudaDataType;
+    CUDA_R_4I,
+    CUDA_C_4I,
+    CUDA_R_4U,
+    CUDA_C_4U,
+    CUDA_R_16I,
+    CUDA_C_16I,
+    CUDA_R_16U,
+    CUDA_C_16U,
+    CUDA_R_64I,
+    CUDA_C_64I,
+    CUDA_R_64U,
+    CUDA_C_64U,
+    CUDA_R_8F_E4M3,
+    CUDA_R_8F_UE4M3 = CUDA_R_8F_E4M3,
+    CUDA_R_8F_E5M2,
+    CUDA_R_8F_UE8M0,
+    CUDA_R_6F_E2M3,
+    CUDA_R_6F_E3M2,
+    CUDA_R_4F_E2M1,
+} cudaDataType,
+    cudaDataType_t;
 
-typedef enum libraryPropertyType_t { MAJOR_VERSION, MINOR_VERSION, PATCH_LEVEL } libraryPropertyType;
+typedef enum cudaEmulationStrategy_t {
+    CUDA_EMULATION_STRATEGY_DEFAULT,
+    CUDA_EMULATION_STRATEGY_PERFORMANT,
+    CUDA_EMULATION_STRATEGY_EAGER,
+} cudaEmulationStrategy,
+    cudaEmulationStrategy_t;
+
+typedef enum cudaEmulationMantissaControl_t {
+    CUDA_EMULATION_MANTISSA_CONTROL_DYNAMIC,
+    CUDA_EMULATION_MANTISSA_CONTROL_FIXED,
+} cudaEmulationMantissaControl,
+    cudaEmulationMantissaControl_t;
+
+typedef enum cudaEmulationSpecialValuesSupport_t {
+    CUDA_EMULATION_SPECIAL_VALUES_SUPPORT_NONE,
+    CUDA_EMULATION_SPECIAL_VALUES_SUPPORT_INFINITY,
+    CUDA_EMULATION_SPECIAL_VALUES_SUPPORT_NAN,
+    CUDA_EMULATION_SPECIAL_VALUES_SUPPORT_DEFAULT = 0xffff,
+} cudaEmulationSpecialValuesSupport,
+    cudaEmulationSpecialValuesSupport_t;
+
+typedef enum libraryPropertyType_t {
+    MAJOR_VERSION,
+    MINOR_VERSION,
+    PATCH_LEVEL
+} libraryPropertyType,
+    libraryPropertyType_t;
