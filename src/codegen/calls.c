@@ -16,7 +16,7 @@ Val call_builtin(Emitter *e, const char *name, uint64_t imm, const Val *args, un
         Val slice = NULL;
         for (unsigned i = 0; i < count; i++)
             lanes_store(e, scratch_lanes(e, i), slice = ll_slice(l, args[i], first, width));
-        call_routine(e, name, imm, count, ll_resize(l, ll_op_imm(l, LLVMLShr, e->mask, first), WARP_LANES, false));
+        call_routine(e, name, imm, count, mask_slice(e, e->mask, first, WARP_LANES));
         parts[calls++] = ll_load(l, LLVMTypeOf(slice), scratch_lanes(e, count));
     }
     return ll_concat(l, parts, calls);
@@ -92,7 +92,7 @@ static Val call_each_target(Emitter *e, const Inst *call) {
 
     ll_enter(l, again);
     Val lanes = ll_get(l, left);
-    Val address = ll_extract(l, addresses, LL_MATH(l, "llvm.cttz", lanes, ll_const(ll_int(l, 1, 0), 1)));
+    Val address = ll_extract(l, addresses, ll_trailing_zeros(l, lanes));
     Val group =
         ll_op(l, LLVMAnd, lanes, lanes_to_mask(e, ll_cmp(l, LLVMIntEQ, addresses, ll_splat(l, address, WARP_LANES))));
     ll_set(l, returned, ll_op(l, LLVMOr, ll_get(l, returned), call_address(e, call, address, group)));

@@ -25,13 +25,12 @@ static bool steers_the_loop(const Inst *inst, Source source) {
 static bool polls(const Func *fn, const Loop *loop, Source *sources) {
     for (bool changed = true; changed;) {
         changed = false;
-        for (uint32_t index = loop->header->index; index <= loop->latch->index; index++)
-            IR_FOR_EACH_INST(inst, fn->blocks.items[index]) {
-                Source source = source_of(inst, sources, loop);
-                if (steers_the_loop(inst, source)) return true;
-                changed |= source > sources[inst->id];
-                sources[inst->id] = MAX(source, sources[inst->id]);
-            }
+        IR_FOR_EACH_IN_LOOP(inst, fn, loop) {
+            Source source = source_of(inst, sources, loop);
+            if (steers_the_loop(inst, source)) return true;
+            changed |= source > sources[inst->id];
+            sources[inst->id] = MAX(source, sources[inst->id]);
+        }
     }
     return false;
 }
@@ -44,15 +43,12 @@ static bool changes_things(const Inst *inst) {
 }
 
 /* Whether each trip is the same as the last until another thread writes: it changes nothing, and counts nothing. */
-static bool only_waits(const Func *fn, const Loop *loop) {
-    bool *carried = IR_INST_TABLE(fn, bool);
-    for (uint32_t index = loop->header->index; index <= loop->latch->index; index++) {
-        const Block *block = fn->blocks.items[index];
-        IR_FOR_EACH_INST(inst, block) {
-            carried[inst->id] = inst->op == OP_PHI && block == block->loop->header;
-            for (uint32_t i = 0; i < inst->arg_count; i++) carried[inst->id] |= carried[inst->args[i]->id];
-            if (changes_things(inst) || (carried[inst->id] && inst->flags & IR_EFFECT)) return false;
-        }
+static bool only_waits(const Func *fn, const Loop *loop, const Loop **carried_by) {
+    IR_FOR_EACH_IN_LOOP(inst, fn, loop) {
+        bool carried = inst->op == OP_PHI && inst->block == inst->block->loop->header;
+        for (uint32_t i = 0; i < inst->arg_count; i++) carried |= carried_by[inst->args[i]->id] == loop;
+        if (changes_things(inst) || (carried && inst->flags & IR_EFFECT)) return false;
+        carried_by[inst->id] = carried ? loop : NULL;
     }
     return true;
 }
@@ -66,9 +62,12 @@ bool ir_mark_polling_loops(Func *fn) {
             VEC_PUSH(fn->program->arena, latches, block);
     IR_FOR_EACH(inst, fn)
         if (inst->op == OP_YIELD) ir_remove(inst);
+    const Loop **carried_by = IR_INST_TABLE(fn, const Loop *);
+    bool *waits = IR_BLOCK_TABLE(fn, bool);
+    VEC_FOR_EACH(latch, latches) waits[(*latch)->index] = only_waits(fn, (*latch)->loop, carried_by);
     VEC_FOR_EACH(latch, latches) {
         Builder b = ir_before(fn, (*latch)->last);
-        ir_leaf(&b, OP_YIELD, TY_VOID, only_waits(fn, (*latch)->loop));
+        ir_leaf(&b, OP_YIELD, TY_VOID, waits[(*latch)->index]);
     }
     return latches.count > 0;
 }
