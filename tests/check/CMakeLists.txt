@@ -12,6 +12,7 @@ behaviour_test(run-explains-a-fault ARGS overrun STATUS 66
 behaviour_test(run-explains-a-refusal-and-goes-on ARGS refused
                STDERR "warning.pitch-too-small" "10 was given as the pitch: 4-byte elements")
 behaviour_test(run-explains-a-missing-peer OPTIONS --devices 2 ARGS peer STATUS 66 STDERR "cudaDeviceEnablePeerAccess.0, 0")
+behaviour_test(run-explains-a-closed-pool OPTIONS --devices 2 ARGS pool STATUS 66 STDERR "with cudaMemPoolSetAccess")
 behaviour_test(check-fails-for-a-refusal MODE check ARGS refused STATUS 66 STDERR "error.pitch-too-small")
 behaviour_test(repeats-are-counted MODE check ARGS repeats STATUS 66 STDERR "happened 5 times" "1 error: 1 race")
 behaviour_test(one-run-finds-every-mistake MODE check ARGS several STATUS 66
