@@ -42,6 +42,7 @@ cudaError_t ipc_memory_export(Call call, const void *pointer, bool from_pool, Ip
     if (!memory_export(found.start, &shared)) return refuse_system(call);
     any_exported = true;
     *token = ipc_token_make(IPC_MEMORY, shared.file, shared.offset, found.size);
+    if (from_pool) token->pool = pool_name(found.pool).number;
     if (found.depth == 1) {
         token->pitch = found.pitch;
         token->width = found.width;
@@ -120,31 +121,41 @@ cudaError_t ipc_memory_close(Call call, void *pointer) {
     RETURN_HOLDING(&imports_lock, --((Import *)found.record)->opens ? cudaSuccess : allocation_end(call, &found));
 }
 
-/* The file holds the pool's properties; the memory itself travels with each pointer. */
+/* What the file of an exported pool holds. The memory itself travels with each pointer. */
+typedef struct {
+    struct cudaMemPoolProps props;
+    PoolName name;
+} PoolExport;
+
 cudaError_t ipc_pool_export(Call call, const MemoryPool *pool, enum cudaMemAllocationHandleType type, int *file) {
     TRY(pool_check(call, pool));
     TRY(NEED(call, file));
     TRY(check_file_handle(call, type));
     if (pool_properties(pool)->handleTypes != type)
         return refuse(call, cudaErrorInvalidValue, "the pool was not created with that handle type");
+    PoolExport export = {*pool_properties(pool), pool_name(pool)};
     *file = memfd_create("heddle-pool", 0);
-    if (*file >= 0 && write_exactly(*file, pool_properties(pool), sizeof(struct cudaMemPoolProps))) return cudaSuccess;
+    if (*file >= 0 && write_exactly(*file, &export, sizeof export)) return cudaSuccess;
     cudaError_t error = refuse_system(call);
     if (*file >= 0) close(*file);
     return error;
 }
 
 cudaError_t ipc_pool_import(Call call, int file, enum cudaMemAllocationHandleType type, MemoryPool **pool) {
-    struct cudaMemPoolProps props;
+    PoolExport export;
     TRY(check_file_handle(call, type));
-    if (pread(file, &props, sizeof props, 0) != sizeof props)
+    if (pread(file, &export, sizeof export, 0) != sizeof export)
         return refuse(call, cudaErrorInvalidValue, "file descriptor %d is not an exported pool", file);
-    return pool_create(call, &props, pool);
+    return pool_create(call, &export.props, &export.name, pool);
 }
 
 cudaError_t ipc_pool_import_pointer(Call call, MemoryPool *pool, const IpcToken *token, void **pointer) {
     TRY(pool_check(call, pool));
     TRY(NEED(call, pointer));
+    if (!pool_is_imported(pool)) return refuse(call, cudaErrorInvalidValue, "the pool was not imported");
+    /* Programs find a pointer's pool by trying each, so this is not explained. */
+    if (token->process != pool_name(pool).process || token->pool != pool_name(pool).number)
+        return cudaErrorInvalidValue;
     Allocation allocation = imported_shape(call, token, pool_properties(pool)->location.id);
     TRY(ordered_enrol(call, pool, &allocation));
     cudaError_t error = import(call, token, &allocation, pointer);

@@ -11,6 +11,7 @@ typedef enum { IPC_MEMORY = 0x6d656d68, IPC_EVENT = 0x74766568 } IpcKind;
 typedef struct {
     IpcKind kind;
     int process, file;
+    uint32_t pool;  /* that the memory is from, by its number in that process; or 0 */
     uint64_t inode; /* tells the file from a later one with the same descriptor */
     uint64_t offset, size;
     uint64_t pitch, width, height;

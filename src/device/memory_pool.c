@@ -7,14 +7,16 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { RESERVATION_UNIT = 32 << 20, POOL_TYPES = 2 };
 
 struct CUmemPoolHandle_st {
     Handle handle;
     struct cudaMemPoolProps props;
+    PoolName name;
     AccessRights rights;
-    bool built_in, destroyed;
+    bool built_in, imported, destroyed;
     uint64_t figures[cudaMemPoolAttrUsedMemHigh + 1]; /* by attribute */
 };
 
@@ -35,8 +37,9 @@ static void destroy(void *object) {
 static const HandleType pool_type = {"memory pool", destroy, cudaErrorInvalidValue};
 
 static MemoryPool *make(struct cudaMemPoolProps props, int place, bool built_in) {
+    static _Atomic uint32_t last_number;
     MemoryPool *pool = must_alloc(sizeof *pool);
-    *pool = (MemoryPool){.props = props, .built_in = built_in};
+    *pool = (MemoryPool){.props = props, .name = {getpid(), ++last_number}, .built_in = built_in};
     for (int user = 0; user < PLACE_COUNT; user++)
         if (user == place || props.allocType == cudaMemAllocationTypeManaged)
             pool->rights.of[user] = cudaMemAccessFlagsProtReadWrite;
@@ -54,7 +57,7 @@ static cudaError_t resolve(Call call, struct cudaMemLocation location, enum cuda
     return refuse(call, cudaErrorInvalidValue, "%u is not an allocation type; use cudaMemAllocationTypePinned", type);
 }
 
-cudaError_t pool_create(Call call, const struct cudaMemPoolProps *props, MemoryPool **pool) {
+cudaError_t pool_create(Call call, const struct cudaMemPoolProps *props, const PoolName *original, MemoryPool **pool) {
     int place;
     TRY(NEED(call, props));
     TRY(NEED(call, pool));
@@ -63,8 +66,20 @@ cudaError_t pool_create(Call call, const struct cudaMemPoolProps *props, MemoryP
     TRY(resolve(call, props->location, props->allocType, &place));
     if (props->handleTypes) TRY(check_file_handle(call, props->handleTypes));
     *pool = make(*props, place, false);
+    (*pool)->imported = original;
+    if (original) (*pool)->name = *original;
     return cudaSuccess;
 }
+
+bool pool_is_imported(const MemoryPool *pool) { return pool->imported; }
+
+cudaError_t pool_check_allocating(Call call, const MemoryPool *pool) {
+    TRY(pool_check(call, pool));
+    if (!pool->imported) return cudaSuccess;
+    return refuse(call, cudaErrorInvalidValue, "an imported pool only holds what its own process allocates");
+}
+
+PoolName pool_name(const MemoryPool *pool) { return pool->name; }
 
 cudaError_t pool_check(Call call, const MemoryPool *pool) {
     TRY(device_ready(call));
@@ -129,7 +144,7 @@ cudaError_t pool_of(Call call, struct cudaMemLocation location, enum cudaMemAllo
 cudaError_t pool_make_current(Call call, struct cudaMemLocation location, enum cudaMemAllocationType type,
                               MemoryPool *pool) {
     int place, pool_place;
-    TRY(pool_check(call, pool));
+    TRY(pool_check_allocating(call, pool));
     TRY(resolve(call, location, type, &place));
     TRY(resolve(call, pool->props.location, pool->props.allocType, &pool_place));
     if (place != pool_place || type != pool->props.allocType)

@@ -7,7 +7,18 @@
 
 typedef struct CUmemPoolHandle_st MemoryPool;
 
-cudaError_t pool_create(Call call, const struct cudaMemPoolProps *props, MemoryPool **pool);
+/* Names a pool among all processes. */
+typedef struct {
+    int process;
+    uint32_t number;
+} PoolName;
+
+/* `original` is NULL, unless this is to stand for another process's pool. */
+cudaError_t pool_create(Call call, const struct cudaMemPoolProps *props, const PoolName *original, MemoryPool **pool);
+bool pool_is_imported(const MemoryPool *pool);
+/* Refuses an imported one too. */
+cudaError_t pool_check_allocating(Call call, const MemoryPool *pool);
+PoolName pool_name(const MemoryPool *pool);
 cudaError_t pool_destroy(Call call, MemoryPool *pool);
 cudaError_t pool_check(Call call, const MemoryPool *pool);
 const struct cudaMemPoolProps *pool_properties(const MemoryPool *pool);

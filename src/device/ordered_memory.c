@@ -127,7 +127,7 @@ cudaError_t ordered_allocate(Call call, MemoryPool *pool, size_t size, cudaStrea
     TRY(NEED(call, pointer));
     const Context *context = stream_context(resolved);
     if (!pool) TRY(pool_of(call, device_location(context->device), cudaMemAllocationTypePinned, POOL_CURRENT, &pool));
-    TRY(pool_check(call, pool));
+    TRY(pool_check_allocating(call, pool));
     *pointer = NULL;
     if (!size) return cudaSuccess;
     if (stream_is_capturing(resolved)) return capture_allocation(call, resolved, pool, size, pointer);

@@ -7,6 +7,9 @@ endforeach()
 
 heddle_cuda_test(per_thread FLAGS ${flags} --default-stream per-thread)
 heddle_cuda_test(scale FLAGS ${flags})
+heddle_cuda_program(api_threads SOURCES threads.cu FLAGS ${flags})
+heddle_cuda_test(threads PROGRAM api_threads)
+heddle_cuda_test(threads-checked PROGRAM api_threads MODE check)
 
 heddle_cuda_program(api_process SOURCES process.cu FLAGS ${flags} USES cudart12)
 function(process_test name)

@@ -265,6 +265,28 @@ static void sharing() {
     PROBE(cudaMemPoolExportPointer(&data, device));
 }
 
+// A pointer can be imported only through the pool that it is from.
+static void sharedPools() {
+    cudaMemPoolProps props = {
+        cudaMemAllocationTypePinned, cudaMemHandleTypePosixFileDescriptor, {cudaMemLocationTypeDevice, 0}};
+    cudaMemPool_t pools[2], imported[2];
+    cudaMemPoolPtrExportData data[2], none = {};
+    void *pointer;
+    for (int i = 0, file; i < 2; i++) {
+        CK(cudaMemPoolCreate(&pools[i], &props));
+        CK(cudaMemPoolExportToShareableHandle(&file, pools[i], props.handleTypes, 0));
+        CK(cudaMallocFromPoolAsync(&pointer, 4, pools[i], 0)), SYNC();
+        CK(cudaMemPoolExportPointer(&data[i], pointer));
+        CK(cudaMemPoolImportFromShareableHandle(&imported[i], (void *)intptr_t(file), props.handleTypes, 0));
+    }
+    PROBE(cudaMemPoolImportPointer(&pointer, imported[0], &data[1]));
+    PROBE(cudaMemPoolImportPointer(&pointer, imported[1], &data[1]));
+    PROBE(cudaMemPoolImportPointer(&pointer, imported[1], &none));
+    PROBE(cudaMemPoolImportPointer(&pointer, pools[0], &data[0]));
+    PROBE(cudaMallocFromPoolAsync(&pointer, 4, imported[0], 0));
+    PROBE(cudaDeviceSetMemPool(0, imported[0]));
+}
+
 // What outlives cudaDeviceReset.
 static void resets() {
     int *pooled, *locked = pinned<int>(1), *managed;
@@ -296,5 +318,6 @@ int main() {
     SECTION(edgeData);
     SECTION(userObjects);
     SECTION(sharing);
+    SECTION(sharedPools);
     SECTION(resets);
 }

@@ -17,7 +17,7 @@ API cudaError_t cudaFreeAsync(void *devPtr, cudaStream_t stream) {
 }
 
 API cudaError_t cudaMemPoolCreate(cudaMemPool_t *memPool, const struct cudaMemPoolProps *poolProps) {
-    return api_finish(pool_create(THIS_CALL, poolProps, memPool));
+    return api_finish(pool_create(THIS_CALL, poolProps, NULL, memPool));
 }
 
 API cudaError_t cudaMemPoolDestroy(cudaMemPool_t memPool) { return api_finish(pool_destroy(THIS_CALL, memPool)); }
