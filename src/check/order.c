@@ -6,7 +6,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum { BUCKETS = 1024 };
+enum { BUCKETS = 1024, LONGEST_CLOCK = 128 };
 
 typedef struct Line Line;
 
@@ -22,7 +22,8 @@ typedef VEC(Prefix) Clock;
 struct Line {
     Timeline timeline;
     Clock clock; /* what precedes its next item */
-    uint64_t submitted, passed;
+    uint64_t submitted, started, passed;
+    bool is_active;
     Ticket *oldest, *newest; /* those not passed yet */
     Line *next;
 };
@@ -44,7 +45,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t some_finished = PTHREAD_COND_INITIALIZER;
 static Line *lines[BUCKETS], *ended_lines;
 static uint64_t tickets, streams_made, starts;
-static Clock started;
+static VEC(Line *) active_lines;  /* all that have started more items than have been passed, and some others */
 static _Atomic uint64_t forgiven; /* see order_forgive */
 static uint64_t waits = 1;        /* the host's own time */
 static atomic_bool has_streams;
@@ -97,6 +98,12 @@ static void pass(Clock clock) {
     free(forgiven_too.items);
 }
 
+/* A long chain of streams would take time and memory by its square. So its older half counts as waited for, which can
+ * only hide a race, and leaves each clock when that next changes. */
+static void shorten(Clock clock) {
+    if (clock.count > LONGEST_CLOCK) pass((Clock){clock.items, LONGEST_CLOCK / 2, 0});
+}
+
 Ticket *order_submit(Call call, Timeline stream) {
     Ticket *ticket = must_alloc(sizeof *ticket);
     *ticket = (Ticket){.stack = call_stack(call), .references = 2};
@@ -124,7 +131,10 @@ void order_join(Timeline before, Timeline after) {
         pass(from->clock);
     } else if (from) {
         Line *to = line_of(after);
-        for (size_t i = 0; i < from->clock.count; i++) clock_add(&to->clock, from->clock.items[i]);
+        for (size_t i = 0; i < from->clock.count; i++) {
+            clock_add(&to->clock, from->clock.items[i]);
+            shorten(to->clock);
+        }
     }
     pthread_mutex_unlock(&lock);
 }
@@ -138,7 +148,15 @@ void order_reach(const Ticket *ticket) {
 void order_forgive(Ticket *ticket) {
     pthread_mutex_lock(&lock);
     forgiven = starts;
-    ticket->forgiven = clock_clone(started);
+    size_t kept = 0;
+    VEC_FOR_EACH(entry, active_lines) {
+        Line *line = *entry;
+        line->is_active = line->started > line->passed;
+        if (!line->is_active) continue;
+        VEC_PUSH(NULL, ticket->forgiven, {line, line->started});
+        active_lines.items[kept++] = line;
+    }
+    active_lines.count = kept;
     pthread_mutex_unlock(&lock);
 }
 
@@ -194,7 +212,10 @@ void ticket_start(Ticket *ticket) {
     if (!ticket || ticket->started) return;
     pthread_mutex_lock(&lock);
     ticket->started = ++starts;
-    clock_add(&started, ticket->position);
+    Line *line = ticket->position.line;
+    line->started = MAX(line->started, ticket->position.count);
+    if (!line->is_active) VEC_PUSH(NULL, active_lines, line);
+    line->is_active = true;
     pthread_mutex_unlock(&lock);
 }
 

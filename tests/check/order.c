@@ -43,6 +43,26 @@ static void tickets_are_ordered_exactly_when_a_chain_joins_them(void **state) {
     }
 }
 
+static void a_long_chain_of_streams_stays_ordered(void **state) {
+    (void)state;
+    enum { LINKS = 2000, FIRST = 1 << 20 };
+    static Ticket *tickets[LINKS];
+    for (unsigned i = 0; i < LINKS; i++) {
+        order_join(FIRST + i - 1, FIRST + i);
+        tickets[i] = order_submit((Call){.name = "link"}, FIRST + i);
+        assert_true(tickets_are_ordered(tickets[below(i + 1)], tickets[i]));
+    }
+    Ticket *stranger = order_submit((Call){.name = "stranger"}, FIRST + LINKS);
+    assert_false(tickets_are_ordered(tickets[LINKS - 1], stranger));
+    ticket_release(stranger);
+
+    order_join(FIRST + LINKS - 1, HOST_TIMELINE);
+    for (unsigned i = 0; i < LINKS; i++) {
+        assert_true(ticket_is_passed(tickets[i]));
+        ticket_release(tickets[i]);
+    }
+}
+
 static void a_set_of_bytes_meets_exactly_the_rows_that_it_touches(void **state) {
     (void)state;
     for (unsigned round = 0; round < ROUNDS; round++) {
@@ -72,6 +92,7 @@ static void a_set_of_bytes_meets_exactly_the_rows_that_it_touches(void **state) 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tickets_are_ordered_exactly_when_a_chain_joins_them),
+        cmocka_unit_test(a_long_chain_of_streams_stays_ordered),
         cmocka_unit_test(a_set_of_bytes_meets_exactly_the_rows_that_it_touches),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
