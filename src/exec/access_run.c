@@ -2,10 +2,10 @@
  * and on a real fault. Only the last needs a look at each lane. */
 #include "exec/access.h"
 #include "exec/spans.h"
+#include "strided/copy.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* Where the scalar accesses of a piece with no active lane go. */
 static char nowhere[3 * WINDOW_SLACK];
@@ -43,17 +43,14 @@ static bool active_lanes_fit(const Site *site, uint64_t base, WideMask mask, con
                       (uint64_t)(site->member_end - site->member_least + greatest - least));
 }
 
-/* With an input of the same size, half the last cache is the most that stays in it. */
 static bool is_worth_streaming(const Warp *warp, const Site *site, const Span *span) {
     enum { FEWEST_LOOPING_THREADS = 8192 };
-    static _Atomic uint64_t least;
-    if (!least) least = (uint64_t)MAX(sysconf(_SC_LEVEL3_CACHE_SIZE), 8 << 20) / 2;
-    if (span->size < least) return false;
+    if (span->size < LEAST_STREAMED_BYTES) return false;
     const Grid *grid = warp_grid(warp);
     uint64_t threads = dim3_volume(grid->blocks) * dim3_volume(grid->threads);
-    return site->in_loop
-               ? threads >= FEWEST_LOOPING_THREADS
-               : threads * MAX((uint64_t)abs(site->stride), site->member_count * site->members->size) >= least;
+    return site->in_loop ? threads >= FEWEST_LOOPING_THREADS
+                         : threads * MAX((uint64_t)abs(site->stride), site->member_count * site->members->size) >=
+                               LEAST_STREAMED_BYTES;
 }
 
 static void fill_slot(Warp *warp, const Site *site, const Span *span) {

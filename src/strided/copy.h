@@ -94,6 +94,9 @@ typedef enum {
     STORE_STREAMING, /* past the cache, for a destination that the CPU will not read soon */
 } StoreKind;
 
+/* With a source of the same size, so much output does not stay in a common last-level cache anyway. */
+enum { LEAST_STREAMED_BYTES = 16 << 20 };
+
 /* Copies `count` bytes from the `first`, counted in row order, on this thread. The sides must not overlap. */
 void copy_run_part(const Copy *copy, size_t first, size_t count, StoreKind stores);
 

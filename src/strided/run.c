@@ -8,7 +8,7 @@
 enum {
     TASK_TRAFFIC = 64 << 10,
     LEAST_SHARED_TASKS = 4,
-    LEAST_STREAMED_BYTES = 16 << 20,
+
 };
 
 static char *row_bytes(const Layout *layout, Extent extent, size_t row) {
