@@ -2,7 +2,7 @@
  * keeps track of. */
 #include "codegen/moves.h"
 
-enum { LEAST_DISTANCE = 256, TILE_DISTANCE = 1024, ROW_DISTANCE = 4096, FIRST_STEP = 4096 };
+enum { LEAST_DISTANCE = 256, TILE_DISTANCE = 1024, ROW_DISTANCE = 4096, FIRST_STEP = 4096, LONGEST_STRETCH = 24 << 10 };
 /* What all of a kernel's streams together may have fetched ahead, so that it stays in the first cache. */
 enum { BYTES_AHEAD = 16 << 10 };
 
@@ -42,20 +42,12 @@ void prefetch_runs(Emitter *e, const Runs *runs, AccessKind kind) {
     }
 }
 
-void prefetch_next_rows(Emitter *e, Indexed places) {
-    enum { LONGEST_STRETCH = 24 << 10 };
-    const Llvm *l = e->l;
-    Val ends[] = {ll_trailing_zeros(l, e->mask), ll_op_imm(l, LLVMXor, ll_leading_zeros(l, e->mask), e->lanes - 1)};
-    for (int i = 0; i < 2; i++)
-        ends[i] = ll_op_imm(l, LLVMShl, ll_resize(l, ll_extract(l, places.index, ends[i]), 64, true), places.shift);
-    Val stretch = ll_op(l, LLVMSub, ends[1], ends[0]),
-        last = ll_op(l, LLVMAdd, ll_as_number(l, places.pointer), ends[1]);
-    Val end = ll_select(l, ll_cmp_imm(l, LLVMIntULE, stretch, LONGEST_STRETCH), ll_op(l, LLVMAdd, last, stretch),
-                        ll_i64(l, 0));
-
+/* Fetches the lines from `first` to `end` that the last visit has not. */
+static void prefetch_stretch(const Llvm *l, Val first, Val end) {
     Val fetched = ll_variable(l, ll_i64(l, 0));
-    Val is_ahead = ll_cmp_imm(l, LLVMIntULE, ll_op(l, LLVMSub, ll_get(l, fetched), last), 2 * LONGEST_STRETCH);
-    ll_set(l, fetched, ll_select(l, is_ahead, ll_get(l, fetched), last));
+    Val is_ahead =
+        ll_cmp_imm(l, LLVMIntULE, ll_op(l, LLVMSub, ll_get(l, fetched), first), (uint64_t)2 * LONGEST_STRETCH);
+    ll_set(l, fetched, ll_select(l, is_ahead, ll_get(l, fetched), first));
     LLVMBasicBlockRef test = ll_block(l), body = ll_block(l), done = ll_block(l);
     ll_jump(l, test);
     ll_enter(l, test);
@@ -65,4 +57,20 @@ void prefetch_next_rows(Emitter *e, Indexed places) {
     ll_set(l, fetched, ll_op_imm(l, LLVMAdd, ll_get(l, fetched), CACHE_LINE));
     ll_jump(l, test);
     ll_enter(l, done);
+}
+
+/* The next warp's rows probably take up as much as this one's. If that is too much, the site stops looking. */
+void prefetch_next_rows(Emitter *e, Indexed places) {
+    const Llvm *l = e->l;
+    Val rows_are_short = ll_variable(l, ll_const(ll_int(l, 1, 0), true));
+    If branch = ll_if(l, ll_get(l, rows_are_short), ODDS_EVEN);
+    Val ends[] = {ll_trailing_zeros(l, e->mask), ll_op_imm(l, LLVMXor, ll_leading_zeros(l, e->mask), e->lanes - 1)};
+    for (int i = 0; i < 2; i++)
+        ends[i] = ll_op_imm(l, LLVMShl, ll_resize(l, ll_extract(l, places.index, ends[i]), 64, true), places.shift);
+    Val stretch = ll_op(l, LLVMSub, ends[1], ends[0]),
+        last = ll_op(l, LLVMAdd, ll_as_number(l, places.pointer), ends[1]);
+    ll_set(l, rows_are_short, ll_cmp_imm(l, LLVMIntULE, stretch, LONGEST_STRETCH));
+    prefetch_stretch(l, last, ll_select(l, ll_get(l, rows_are_short), ll_op(l, LLVMAdd, last, stretch), last));
+    ll_else(l, &branch);
+    ll_end_if(l, &branch);
 }
