@@ -30,6 +30,7 @@ static void prepare_for_lowering(Kernel *kernel, Func *fn) {
     ir_map_threads(fn, kernel->block, kernel->table.schedule == SCHEDULE_ROWS);
     ir_lower_addresses(fn);
     ir_clean_up(fn);
+    if (kernel->table.info.variant.mode == MODE_RUN) ir_unroll_loops(fn);
     ir_close_loops(fn);
 }
 
@@ -53,7 +54,7 @@ static const char *optimize(Kernel *kernel, Variant variant, Instrument *instrum
     const char *error = validate(program, false);
     if (error) return error;
     VEC_FOR_EACH(fn, program->functions) tidy_source(*fn, variant.block);
-    if (may_reshape) ir_unroll_barrier_loops(entry);
+    if (may_reshape) ir_unroll_loops(entry);
     VEC_FOR_EACH(fn, program->functions) kernel->table.polls |= ir_mark_polling_loops(*fn);
     if (instrument) instrument(program);
     plan_kernel(kernel, variant);

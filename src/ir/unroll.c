@@ -1,11 +1,11 @@
-/* Unrolls the loops around a barrier whose trips are known once the block's shape is, such as a reduction's tree. Every
- * warp works out such a loop's strides and masks for itself on each trip; unrolled, they are constants. */
+/* Unrolls the loops whose trips are known once the block's shape is: a reduction's tree, or the loading of a tile.
+ * Every warp works out such a loop's strides and masks for itself on each trip; unrolled, they are constants. */
 #include "ir/build.h"
 #include "ir/cfg.h"
 #include "ir/fold.h"
 #include "ir/passes.h"
 
-enum { MOST_TRIPS = 11, MOST_INSTRUCTIONS = 400, MOST_COUNTERS = 4, SEARCH_DEPTH = 6 };
+enum { MOST_TRIPS = 4, MOST_TRIPS_WITH_BARRIERS = 11, INSTRUCTIONS_PER_TRIP = 40, MOST_COUNTERS = 4, SEARCH_DEPTH = 6 };
 
 /* The header's phis that are constant on a trip. */
 typedef struct {
@@ -46,13 +46,15 @@ static bool leaves(const Loop *loop, const Counters *counters) {
 /* 0 if the loop is not worth unrolling. */
 static unsigned trips_to_unroll(const Func *fn, const Loop *loop) {
     size_t size = 0, back_edge = predecessor_index(loop->header, loop->latch);
-    bool has_barrier = false;
+    unsigned most_trips = MOST_TRIPS;
     IR_FOR_EACH_IN_LOOP(inst, fn, loop) {
         size++;
-        has_barrier |= inst->op == OP_BARRIER;
+        if (inst->op == OP_YIELD) return 0;
+        if (inst->op == OP_BARRIER) most_trips = MOST_TRIPS_WITH_BARRIERS;
     }
     Counters counters = counters_from(loop, 1 - back_edge, &(Counters){0});
-    for (unsigned trips = 1; has_barrier && trips <= MOST_TRIPS && trips * size <= MOST_INSTRUCTIONS; trips++) {
+    for (unsigned trips = 1; trips <= most_trips && trips * size <= (size_t)most_trips * INSTRUCTIONS_PER_TRIP;
+         trips++) {
         if (leaves(loop, &counters)) return trips;
         counters = counters_from(loop, back_edge, &counters);
     }
@@ -116,7 +118,7 @@ static void peel(Copy *copy) {
     IR_FOR_EACH_PHI(phi, header) phi->args[entry_edge] = copied(copy, phi->args[back_edge]);
 }
 
-void ir_unroll_barrier_loops(Func *fn) {
+void ir_unroll_loops(Func *fn) {
     ir_close_loops(fn);
     Copy copy = {fn, NULL, IR_INST_TABLE(fn, Inst *), IR_BLOCK_TABLE(fn, Block *)};
     for (size_t index = 0, count = fn->blocks.count; index < count; index++) {

@@ -245,7 +245,7 @@ static void only_a_reductions_first_barriers_concern_other_warps(void **state) {
     ir_branch(b, ir_binary(b, OP_NE, ir_get(b, gap), zero), test, done);
     b->block = done;
     finish(b, element(b, thread), zero);
-    ir_unroll_barrier_loops(b->fn);
+    ir_unroll_loops(b->fn);
     assert_null(ir_validate(b->fn, true));
     ir_mark_lone_barriers(b->fn);
 
