@@ -1,5 +1,7 @@
 #include "codegen/llvm.h"
 
+#include "base/sizes.h"
+
 #include <assert.h>
 #include <string.h>
 
@@ -186,7 +188,7 @@ void ll_store_past_cache(const Llvm *l, Val pointer, Val x) {
     static const char kind[] = "nontemporal";
     Val store = ll_store(l, pointer, x);
     LLVMMetadataRef one = LLVMValueAsMetadata(ll_i32(l, 1));
-    LLVMSetAlignment(store, MIN(ll_lanes(x) * ll_bits(x) / 8, 64));
+    LLVMSetAlignment(store, MIN(ll_lanes(x) * ll_bits(x) / 8, CACHE_LINE));
     LLVMSetMetadata(store, LLVMGetMDKindIDInContext(l->context, kind, sizeof kind - 1),
                     LLVMMetadataAsValue(l->context, LLVMMDNodeInContext2(l->context, &one, 1)));
 }

@@ -1,9 +1,10 @@
 /* Moves data between vectors and memory that has been checked already. */
 #pragma once
 
+#include "base/sizes.h"
 #include "codegen/emitter.h"
 
-enum { MAX_ELEMENTS = 16, CACHE_LINE = 64 };
+enum { MAX_ELEMENTS = 16 };
 
 /* A load or store in progress: one vector for each element, going in or coming out. */
 typedef struct {

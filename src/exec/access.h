@@ -3,8 +3,6 @@
 
 #include "exec/state.h"
 
-enum { PAGE_SIZE = 4096 };
-
 static inline Slot *site_slot(Warp *warp, const Site *site) {
     return &(site->space == SPACE_LOCAL ? warp->state.local_slots : warp->resident->state.slots)[site->slot];
 }

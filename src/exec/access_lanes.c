@@ -1,5 +1,6 @@
 /* Accesses that are done lane by lane: atomics, scatters that the host has no instruction for, and gathers that missed
  * their slot. All lanes are checked before any is performed. */
+#include "base/sizes.h"
 #include "exec/access.h"
 #include "exec/atomics.h"
 #include "exec/spans.h"
@@ -24,7 +25,7 @@ static void fill_slot(Slot *slot, const Site *site, const Span *span) {
     /* Compiled code gathers whole words, a power of two of them, which must not run off the last page. */
     uint64_t gathered = GATHER_WORD;
     while (gathered < size) gathered *= 2;
-    uint64_t left_in_page = -(address_of(span->bytes) + span->size) % PAGE_SIZE;
+    uint64_t left_in_page = -(address_of(span->bytes) + span->size) % SMALL_PAGE;
     if (left_in_page < gathered - size && !space_has_window(site->space)) size = gathered;
     uint64_t start = align_up(span->start, site->alignment), end = span->start + span->size;
     *slot = (Slot){start, end < start + size ? 0 : end - start - size + 1, address_of(span->bytes) - span->start, 0};
@@ -67,14 +68,12 @@ static WideMask translate_each_lane(Warp *warp, const Site *site, const Request 
     return local;
 }
 
-static inline __attribute__((always_inline)) void move_element(char *const *bytes, uint64_t lane, WideLanes *data,
-                                                               size_t size, bool writes) {
+ALWAYS_INLINE void move_element(char *const *bytes, uint64_t lane, WideLanes *data, size_t size, bool writes) {
     char *element = (char *)data + lane * size;
     memcpy(writes ? bytes[lane] : element, writes ? element : bytes[lane], size);
 }
 
-static inline __attribute__((always_inline)) void move_elements(char *const *bytes, WideMask mask, WideLanes *data,
-                                                                size_t size, bool writes) {
+ALWAYS_INLINE void move_elements(char *const *bytes, WideMask mask, WideLanes *data, size_t size, bool writes) {
     enum { BATCH = 8 };
     for (unsigned first = 0; (uint8_t)(mask >> first % MAX_LANES) == UINT8_MAX; first += BATCH) {
 #pragma GCC unroll 8
@@ -111,8 +110,7 @@ static void move_vectors(const Site *site, char *const *bytes, WideMask mask, Wi
     }
 }
 
-static inline __attribute__((always_inline)) void move(const Site *site, char *const *bytes, WideMask mask,
-                                                       WideLanes *data, bool writes) {
+ALWAYS_INLINE void move(const Site *site, char *const *bytes, WideMask mask, WideLanes *data, bool writes) {
     if (site->element_count > 1)
         move_vectors(site, bytes, mask, data, writes);
     else if (site->element_size == 1)

@@ -1,5 +1,6 @@
 /* A run misses its slot on first use, on a change of allocation, at the edge of one, where inactive lanes lie outside,
  * and on a real fault. Only the last needs a look at each lane. */
+#include "base/sizes.h"
 #include "exec/access.h"
 #include "exec/spans.h"
 #include "strided/copy.h"
@@ -65,8 +66,8 @@ static void fill_slot(Warp *warp, const Site *site, const Span *span) {
 }
 
 static bool stays_in_pages_of(const Site *site, uint64_t real, const Span *span) {
-    uint64_t first = address_of(span->bytes) & -(uint64_t)PAGE_SIZE,
-             end = align_up(address_of(span->bytes) + span->size, PAGE_SIZE);
+    uint64_t first = address_of(span->bytes) & -(uint64_t)SMALL_PAGE,
+             end = align_up(address_of(span->bytes) + span->size, SMALL_PAGE);
     return real + (uint64_t)(site->member_least + site->lane_least) >= first &&
            real + (uint64_t)(site->member_end + site->lane_greatest) <= end;
 }

@@ -6,13 +6,13 @@
 
 #include <string.h>
 
-INLINE bool swap_bits(void *at, size_t size, uint64_t expected, uint64_t desired) {
+ALWAYS_INLINE bool swap_bits(void *at, size_t size, uint64_t expected, uint64_t desired) {
     if (size == 2) return __sync_bool_compare_and_swap((uint16_t *)at, (uint16_t)expected, (uint16_t)desired);
     if (size == 4) return __sync_bool_compare_and_swap((uint32_t *)at, (uint32_t)expected, (uint32_t)desired);
     return __sync_bool_compare_and_swap((uint64_t *)at, expected, desired);
 }
 
-INLINE void update_private(AtomicOp op, size_t size, char *const *bytes, WideMask mask, WideLanes *data) {
+ALWAYS_INLINE void update_private(AtomicOp op, size_t size, char *const *bytes, WideMask mask, WideLanes *data) {
     FOR_EACH_WIDE_LANE(lane, mask) {
         uint64_t old = read_bits(bytes[lane], size), value = updated(op, size, false, old, data, lane);
         memcpy(bytes[lane], &value, size);
@@ -20,7 +20,7 @@ INLINE void update_private(AtomicOp op, size_t size, char *const *bytes, WideMas
     }
 }
 
-INLINE void update_global(AtomicOp op, size_t size, char *const *bytes, WideMask mask, WideLanes *data) {
+ALWAYS_INLINE void update_global(AtomicOp op, size_t size, char *const *bytes, WideMask mask, WideLanes *data) {
     WideLanes olds;
     WideMask all = mask;
     while (mask) {
@@ -37,7 +37,7 @@ INLINE void update_global(AtomicOp op, size_t size, char *const *bytes, WideMask
 }
 
 /* Most attempts on a minimum or a maximum change nothing. Returns the lanes whose attempts may. */
-INLINE WideMask settle_failures(AtomicOp op, size_t size, char *const *bytes, WideMask mask, WideLanes *data) {
+ALWAYS_INLINE WideMask settle_failures(AtomicOp op, size_t size, char *const *bytes, WideMask mask, WideLanes *data) {
     WideMask left = 0;
     FOR_EACH_WIDE_LANE(lane, mask) {
         uint64_t old = read_bits(bytes[lane], size), value = updated(op, size, true, old, data, lane);
@@ -48,7 +48,8 @@ INLINE WideMask settle_failures(AtomicOp op, size_t size, char *const *bytes, Wi
     return left;
 }
 
-INLINE void update(AtomicOp op, size_t size, const Site *site, char *const *bytes, WideMask mask, WideLanes *data) {
+ALWAYS_INLINE void update(AtomicOp op, size_t size, const Site *site, char *const *bytes, WideMask mask,
+                          WideLanes *data) {
     if (space_has_window(site->space))
         update_private(op, size, bytes, mask, data);
     else

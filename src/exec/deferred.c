@@ -52,8 +52,8 @@ void deferred_note_use(Deferred *deferred, uint64_t start, const Site *site) {
 }
 
 /* Returns the number of entries that had to make way. */
-INLINE unsigned add_updates(AtomicOp op, size_t size, Deferred *deferred, const Site *site, char *const *bytes,
-                            WideMask mask, const WideLanes *data) {
+ALWAYS_INLINE unsigned add_updates(AtomicOp op, size_t size, Deferred *deferred, const Site *site, char *const *bytes,
+                                   WideMask mask, const WideLanes *data) {
     struct DeferredTable *table = deferred->table;
     unsigned evicted = 0;
     FOR_EACH_WIDE_LANE(lane, mask) {

@@ -104,7 +104,7 @@ static inline int64_t site_lane_offset(const Site *site, uint64_t lane) {
     return (int64_t)(lane & (site->piece_lanes - 1)) * site->stride + (int64_t)piece * site->piece_stride;
 }
 
-static inline __attribute__((always_inline)) void context_switch(Context *from, Context *to) {
+ALWAYS_INLINE void context_switch(Context *from, Context *to) {
     __asm__ volatile(SWITCH_ASSEMBLY("%%")
                      : "+S"(from), "+D"(to)
                      :

@@ -6,17 +6,15 @@
 
 #include <math.h>
 
-#define INLINE static inline __attribute__((always_inline))
-
-INLINE uint64_t read_bits(const void *from, size_t size) {
+ALWAYS_INLINE uint64_t read_bits(const void *from, size_t size) {
     if (size == 2) return __atomic_load_n((const uint16_t *)from, __ATOMIC_RELAXED);
     if (size == 4) return __atomic_load_n((const uint32_t *)from, __ATOMIC_RELAXED);
     return __atomic_load_n((const uint64_t *)from, __ATOMIC_RELAXED);
 }
 
-INLINE float flushed(float x) { return fabsf(x) < 0x1p-126F ? copysignf(0, x) : x; }
+ALWAYS_INLINE float flushed(float x) { return fabsf(x) < 0x1p-126F ? copysignf(0, x) : x; }
 
-INLINE uint64_t add_floats(uint64_t a, uint64_t b, size_t size, bool flushes) {
+ALWAYS_INLINE uint64_t add_floats(uint64_t a, uint64_t b, size_t size, bool flushes) {
     union {
         uint64_t bits;
         uint32_t word;
@@ -42,7 +40,8 @@ static inline uint64_t add_short_floats(uint64_t a, uint64_t b, size_t size, boo
 }
 
 /* The value that replaces `old`. Only global memory flushes subnormals. */
-INLINE uint64_t updated(AtomicOp op, size_t size, bool global, uint64_t old, const WideLanes *data, uint64_t lane) {
+ALWAYS_INLINE uint64_t updated(AtomicOp op, size_t size, bool global, uint64_t old, const WideLanes *data,
+                               uint64_t lane) {
     uint64_t operand = read_bits((const char *)data + lane * size, size), sign = UINT64_C(1) << (size * 8 - 1);
     switch (op) {
     case ATOMIC_ADD: return (old + operand) & (sign * 2 - 1);

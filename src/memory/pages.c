@@ -2,6 +2,7 @@
 #include "memory/pages.h"
 
 #include "base/io.h"
+#include "base/sizes.h"
 #include "memory/memory.h"
 #include "memory/ring.h"
 
@@ -10,7 +11,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { HUGE_PAGE = 2 << 20, SLOT = 512, MAX_SPARE_BYTES = 512 << 20, MAX_SPARES = 64, MAX_GRAVES = 256 };
+enum { SLOT = 512, MAX_SPARE_BYTES = 512 << 20, MAX_SPARES = 64, MAX_GRAVES = 256 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static Ring ring = {.protection = PROT_READ | PROT_WRITE, .wanted_size = UINT64_C(1) << 40};
