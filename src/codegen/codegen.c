@@ -31,8 +31,13 @@ static void reshape(Func *fn, const KnownArguments *arguments) {
     ir_move_invariant_accesses(fn);
 }
 
-static void prepare_for_lowering(Kernel *kernel, Func *fn) {
+static void straighten(Func *fn) {
     ir_flatten_branches(fn);
+    if (ir_keep_doubles_whole(fn)) ir_flatten_branches(fn);
+    ir_put_rare_sides_last(fn);
+}
+
+static void prepare_for_lowering(Kernel *kernel, Func *fn) {
     ir_canonicalize_nans(fn);
     ir_map_threads(fn, kernel->block, kernel->table.schedule == SCHEDULE_ROWS);
     ir_lower_addresses(fn);
@@ -66,6 +71,7 @@ static const char *optimize(Kernel *kernel, Variant variant, Instrument *instrum
     if (may_reshape) reshape(entry, &variant.arguments);
     VEC_FOR_EACH(fn, program->functions) kernel->table.polls |= ir_mark_polling_loops(*fn);
     if (instrument) instrument(program);
+    VEC_FOR_EACH(fn, program->functions) straighten(*fn);
     plan_kernel(kernel, variant);
     if (may_reshape && program->functions.count == 1 && variant.block.y * variant.block.z == 1) {
         ir_mark_lone_barriers(entry);

@@ -86,9 +86,13 @@ static Val to_integer(const Llvm *l, Val x, Type type, bool is_signed) {
     double limit = ldexp(1, (int)type_bits(type) - is_signed);
     Val lowest = ll_const_float(LLVMTypeOf(x), is_signed ? -limit : 0);
     Val raised = ll_select(l, ll_fcmp(l, LLVMRealOGT, x, lowest), x, lowest);
+    bool holds_highest = ll_bits(x) > type_bits(type);
+    Val highest = ll_const_float(LLVMTypeOf(x), limit - holds_highest);
+    if (holds_highest) raised = ll_select(l, ll_fcmp(l, LLVMRealOLT, raised, highest), raised, highest);
     Val whole = ll_cast(l, is_signed ? LLVMFPToSI : LLVMFPToUI, raised, result);
-    whole = ll_select(l, ll_fcmp(l, LLVMRealOGE, x, ll_const_float(LLVMTypeOf(x), limit)),
-                      ll_const(result, type_ones(type) >> is_signed), whole);
+    if (!holds_highest)
+        whole =
+            ll_select(l, ll_fcmp(l, LLVMRealOGE, x, highest), ll_const(result, type_ones(type) >> is_signed), whole);
     return is_signed ? ll_select(l, ll_fcmp(l, LLVMRealUNO, x, x), ll_const(result, 0), whole) : whole;
 }
 

@@ -28,11 +28,10 @@ static unsigned depth_of(const Block *block) {
 
 /* The most bytes of varying values that a thread holds at once in the deepest blocks. Lifetimes are taken as intervals,
  * and a value that a loop only reads can stay in memory. */
-static unsigned bytes_in_flight(const Func *fn, const Shapes *shapes) {
+static unsigned bytes_in_flight(const Func *fn, const Shapes *shapes, const bool *rare) {
     uint32_t *position = IR_INST_TABLE(fn, uint32_t), *last_use = IR_INST_TABLE(fn, uint32_t), count = 0;
     int *change = ARENA_ARRAY(fn->program->arena, int, fn->inst_limit + 1);
     unsigned deepest = 0;
-    const bool *rare = ir_find_rare_blocks(fn);
     IR_FOR_EACH(inst, fn) position[inst->id] = count++;
     IR_FOR_EACH(user, fn) {
         if (!rare[user->block->index]) deepest = MAX(deepest, depth_of(user->block));
@@ -69,10 +68,9 @@ static unsigned bytes_carried(const Func *fn, const Shapes *shapes) {
 }
 
 /* Whether its loops are mostly one chain of float operations, so that only more lanes can fill the processor. */
-static bool waits_for_results(const Func *fn, const Shapes *shapes) {
+static bool waits_for_results(const Func *fn, const Shapes *shapes, const bool *rare) {
     enum { OPERATIONS_IN_FLIGHT = 4 };
     unsigned *chain = IR_INST_TABLE(fn, unsigned), longest = 0, work = 0;
-    const bool *rare = ir_find_rare_blocks(fn);
     IR_FOR_EACH(inst, fn) {
         if (!inst->block->loop || rare[inst->block->index] || shape_of(shapes, inst).kind != SHAPE_VARYING) continue;
         for (uint32_t i = 0; i < inst->arg_count; i++) chain[inst->id] = MAX(chain[inst->id], chain[inst->args[i]->id]);
@@ -85,8 +83,7 @@ static bool waits_for_results(const Func *fn, const Shapes *shapes) {
 
 /* Whether lanes drop out of a loop that carries doubles. A warp of those is four registers already, and a wider one
  * would wait longer for its last lane. */
-static bool has_ragged_loop_on_doubles(const Func *fn, const Shapes *shapes) {
-    const bool *rare = ir_find_rare_blocks(fn);
+static bool has_ragged_loop_on_doubles(const Func *fn, const Shapes *shapes, const bool *rare) {
     IR_FOR_EACH_BLOCK(block, fn) {
         const Loop *loop = block->loop;
         if (!loop || block != loop->header || rare[block->index]) continue;
@@ -99,10 +96,11 @@ static bool has_ragged_loop_on_doubles(const Func *fn, const Shapes *shapes) {
 }
 
 /* Roughly, in vector operations on words. */
-static unsigned code_size(const Func *fn, const Shapes *shapes) {
+static unsigned code_size(const Func *fn, const Shapes *shapes, const bool *skipped) {
     enum { RUN_SIZE = 3, GATHER_SIZE = 20 };
     unsigned size = 0;
     IR_FOR_EACH(inst, fn) {
+        if (skipped && skipped[inst->block->index]) continue;
         unsigned own = inst->flags & IR_MEMORY ? RUN_SIZE : shape_of(shapes, inst).kind == SHAPE_VARYING;
         size += (inst->flags & IR_MEMORY ? inst->access.element : inst->type) == TY_B64 ? 2 * own : own;
         if (inst->flags & IR_MEMORY && shape_of(shapes, inst->args[0]).kind == SHAPE_VARYING) size += GATHER_SIZE;
@@ -136,13 +134,16 @@ unsigned plan_width(const Kernel *kernel) {
     Schedule schedule = kernel->table.schedule;
     uint64_t threads = dim3_volume(kernel->block);
     Shapes shapes = ir_find_shapes(fn, WARP_LANES, kernel->generic_may_be_local);
+    const bool *rare = ir_find_rare_blocks(fn);
     unsigned registers = kernel->target->avx512 ? AVX512_REGISTER_BYTES : AVX2_REGISTER_BYTES;
 
     /* A volume's rows are short. */
     bool wide_fills = schedule == SCHEDULE_ROWS ? kernel->block.z == 1 : threads % MAX_LANES == 0;
-    bool spills_little = 4 * bytes_in_flight(fn, &shapes) * MAX_LANES <= 7 * registers;
-    if (wide_fills && (spills_little || waits_for_results(fn, &shapes)) && !has_ragged_loop_on_doubles(fn, &shapes) &&
-        code_size(fn, &shapes) <= LARGEST_WIDE_KERNEL)
+    bool spills_little = 4 * bytes_in_flight(fn, &shapes, rare) * MAX_LANES <= 7 * registers;
+    bool waits = waits_for_results(fn, &shapes, rare);
+    /* A long chain gains enough to repay even the code that hardly ever runs. */
+    if (wide_fills && (spills_little || waits) && !has_ragged_loop_on_doubles(fn, &shapes, rare) &&
+        code_size(fn, &shapes, waits ? rare : NULL) <= LARGEST_WIDE_KERNEL)
         return MAX_LANES;
     unsigned lanes = WARP_LANES, carried = bytes_carried(fn, &shapes);
     unsigned fewest =

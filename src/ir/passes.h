@@ -48,6 +48,10 @@ void ir_mark_lone_barriers(Func *fn);
 void ir_single_out_first_warp(Func *fn);
 /* Replaces short branches with selects. */
 void ir_flatten_branches(Func *fn);
+/* Edits and tests the high word of a double in place. Returns whether there was any. */
+bool ir_keep_doubles_whole(Func *fn);
+/* Orders each branch so that its rare side runs last, and the usual side has nobody's values to keep. */
+void ir_put_rare_sides_last(Func *fn);
 /* Makes a 32-bit NaN result 0x7fffffff wherever its bits can be seen. */
 void ir_canonicalize_nans(Func *fn);
 /* Derives thread indices from the warp and the lane. With `merged_rows`, a warp is a stretch of one merged row. */

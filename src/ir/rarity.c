@@ -1,11 +1,19 @@
 /* Guesses which blocks hardly ever run, after Ball and Larus, "Branch Prediction for Free" (1993). Math functions keep
  * long paths for huge and special arguments, which should not cost the usual path registers or width. */
+#include "ir/build.h"
 #include "ir/fold.h"
 #include "ir/passes.h"
 
-#define HUGE_ARGUMENT 4e4
+/* Where the sine of a float needs a long reduction, and where the exponential of a double overflows. */
+#define HUGE_FLOAT 4e4
+#define HUGE_DOUBLE 700
+#define LARGEST_BINADE (UINT64_C(0x7fe) << 52)
 
-static bool is_huge(const Inst *constant) { return constant->op == OP_CONST && ir_real(constant) >= HUGE_ARGUMENT; }
+enum { SEARCH_DEPTH = 4 };
+
+static bool is_huge(const Inst *constant) {
+    return constant->op == OP_CONST && ir_real(constant) >= (constant->type == TY_B32 ? HUGE_FLOAT : HUGE_DOUBLE);
+}
 
 static bool is_infinity(const Inst *constant) {
     return constant->type == TY_B64 && ir_is_const(constant, UINT64_C(0x7ff) << 52);
@@ -20,6 +28,8 @@ static bool is_rarely(const Inst *condition, bool outcome, unsigned depth) {
         return relations == RELATION_UNORDERED || (x->op == OP_FABS && is_huge(y) && !(relations & RELATION_LESS));
     case OP_EQ:
     case OP_NE: return outcome == (condition->op == OP_EQ) && is_infinity(y);
+    /* The bits of a double that is not finite or not positive. */
+    case OP_LT_U: return !outcome && y->op == OP_CONST && y->type == TY_B64 && y->imm >= LARGEST_BINADE;
     case OP_XOR: return ir_is_const(y, 1) && is_rarely(x, !outcome, depth - 1);
     case OP_AND:
     case OP_OR: {
@@ -31,7 +41,6 @@ static bool is_rarely(const Inst *condition, bool outcome, unsigned depth) {
 }
 
 bool *ir_find_rare_blocks(const Func *fn) {
-    enum { SEARCH_DEPTH = 4 };
     bool *rare = IR_BLOCK_TABLE(fn, bool);
     IR_FOR_EACH_BLOCK(block, fn) {
         rare[block->index] = block->index > 0;
@@ -43,4 +52,19 @@ bool *ir_find_rare_blocks(const Func *fn) {
         }
     }
     return rare;
+}
+
+void ir_put_rare_sides_last(Func *fn) {
+    bool changed = false;
+    IR_FOR_EACH_BLOCK(block, fn) {
+        Inst *branch = block->last;
+        if (branch->op != OP_BRANCH || !is_rarely(branch->args[0], false, SEARCH_DEPTH)) continue;
+        Builder b = ir_before(fn, branch);
+        Block *usual = block->successors[0];
+        branch->args[0] = ir_not(&b, branch->args[0]);
+        block->successors[0] = block->successors[1];
+        block->successors[1] = usual;
+        changed = true;
+    }
+    if (changed) ir_structure(fn);
 }
