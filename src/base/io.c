@@ -1,11 +1,12 @@
 /* Loops over the system calls. */
 #include "base/io.h"
 
+#include "base/text.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -68,7 +69,7 @@ void folder_for_each(const char *folder, const char *prefix, void (*visit)(const
     DIR *listing = opendir(folder);
     if (!listing) return;
     for (const struct dirent *entry; (entry = readdir(listing));) {
-        if (entry->d_name[0] == '.' || strncmp(entry->d_name, prefix, strlen(prefix)) != 0) continue;
+        if (entry->d_name[0] == '.' || !starts_with(entry->d_name, prefix)) continue;
         char *path = must_format("%s/%s", folder, entry->d_name);
         visit(path, arg);
         free(path);

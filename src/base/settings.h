@@ -22,6 +22,8 @@ void settings_export(const Settings *chosen);
 
 const char *mode_name(Mode mode);
 
+/* In paths.c. */
+
 /* The absolute path of a file of this installation or build tree, such as "lib/heddle/libcuda.so.1". The caller frees
  * it. */
 char *install_path(const char *relative);

@@ -4,9 +4,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+bool starts_with(const char *text, const char *prefix) { return strncmp(text, prefix, strlen(prefix)) == 0; }
+
+bool ends_with(const char *text, const char *suffix) {
+    size_t length = strlen(text), suffix_length = strlen(suffix);
+    return length >= suffix_length && strcmp(text + length - suffix_length, suffix) == 0;
+}
+
 size_t bom_length(const char *text) {
     static const char mark[] = "\xef\xbb\xbf";
-    return strncmp(text, mark, strlen(mark)) == 0 ? strlen(mark) : 0;
+    return starts_with(text, mark) ? strlen(mark) : 0;
 }
 
 int count_characters(const char *text, size_t bytes) {

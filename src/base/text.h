@@ -1,7 +1,11 @@
 /* Small matters of UTF-8 text that people wrote. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
+
+bool starts_with(const char *text, const char *prefix);
+bool ends_with(const char *text, const char *suffix);
 
 /* The bytes of a byte order mark at the start: 3 or 0. */
 size_t bom_length(const char *text);

@@ -18,14 +18,14 @@ void die(const char *format, ...) {
     _exit(EXIT_HEDDLE_FAILED);
 }
 
-static void *present(void *memory) {
+void *must_have(void *memory) {
     if (!memory) die("the host is out of memory");
     return memory;
 }
 
-void *must_alloc(size_t size) { return present(calloc(1, MAX(size, 1))); }
+void *must_alloc(size_t size) { return must_have(calloc(1, MAX(size, 1))); }
 
-void *must_realloc(void *memory, size_t size) { return present(realloc(memory, MAX(size, 1))); }
+void *must_realloc(void *memory, size_t size) { return must_have(realloc(memory, MAX(size, 1))); }
 
 char *must_format(const char *format, ...) {
     char *text;
@@ -33,7 +33,7 @@ char *must_format(const char *format, ...) {
     va_start(args, format);
     int length = vasprintf(&text, format, args);
     va_end(args);
-    return present(length < 0 ? NULL : text);
+    return must_have(length < 0 ? NULL : text);
 }
 
 uint64_t monotonic_ns(void) {

@@ -9,10 +9,13 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
+/* -1, 0 or 1, as qsort wants. */
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 /* For helpers that must be compiled into each vector unit's copy of their caller, or for constant arguments. */
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define EXPORT __attribute__((visibility("default")))
 #define PRINTF_LIKE(format_index, first_argument) __attribute__((format(printf, format_index, first_argument)))
 
 /* The exit status of heddle's own failures. */
@@ -29,6 +32,8 @@ _Noreturn void die(const char *format, ...) PRINTF_LIKE(1, 2);
 void *must_alloc(size_t size);
 void *must_realloc(void *memory, size_t size);
 char *must_format(const char *format, ...) PRINTF_LIKE(1, 2);
+/* Passes on what another allocator returned. */
+void *must_have(void *memory);
 
 enum { NANOSECONDS_PER_SECOND = 1000000000 };
 

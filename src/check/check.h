@@ -1,5 +1,15 @@
 /* What the device asks of the checks, in every mode. Under `run` they explain what the device refuses and why a kernel
- * stopped; under `check` they also keep shadow state and look for mistakes that a GPU lets pass. */
+ * stopped; under `check` they also keep shadow state and look for mistakes that a GPU lets pass.
+ *
+ * A folder uses only those above it in this list; watch.c and run.c connect them all to the device.
+ *
+ *   state     what is remembered of allocations and of the order of work, and the words for it
+ *   index     how a kernel made an address
+ *   host      checks of calls, and of the host's own accesses
+ *   fault     why a kernel stopped
+ *   launch    the state of a running launch
+ *   partial   results that are computed or copied only in part
+ *   kernel    the probes, and the checks that they feed */
 #pragma once
 
 #include "exec/grid.h"

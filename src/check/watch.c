@@ -1,16 +1,18 @@
 /* Connects the device's events to the checks. */
 #include "check/check.h"
-#include "check/copies.h"
-#include "check/fault.h"
-#include "check/in_flight.h"
-#include "check/leak.h"
-#include "check/partial.h"
-#include "check/refusal.h"
-#include "check/uninitialized.h"
+#include "check/fault/fault.h"
+#include "check/host/copies.h"
+#include "check/host/in_flight.h"
+#include "check/host/leak.h"
+#include "check/host/refusal.h"
+#include "check/host/stream_race.h"
+#include "check/index/stride.h"
+#include "check/kernel/uninitialized.h"
+#include "check/partial/partial.h"
 #include "heap/heap.h"
 
 static void allocated(Allocation *allocation) {
-    record_create(allocation);
+    tags_define_array_padding(record_create(allocation));
     if (memory_host_can_use(allocation->kind)) in_flight_count(1);
     if (!allocation_is_pitched(allocation)) return;
     stride_count_allocation(allocation, 1);
@@ -159,7 +161,7 @@ const Watcher *check_watcher(Mode mode) {
         .fill_runs = fill_runs,
         .exiting = exiting,
     };
-    host_fault_install();
+    host_fault_install(in_flight_fault);
     if (mode != MODE_CHECK) return &explaining;
     if (&heddle_heap) heddle_heap.on_stray_free(check_host_free);
     return &checking;

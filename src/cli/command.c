@@ -1,7 +1,6 @@
 /* Parses a subcommand's options, and finds its program. */
 #include "cli/command.h"
 
-#include "base/text.h"
 #include "cli/flags.h"
 #include "cli/help.h"
 #include "cli/process.h"

@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 char *file_text(const char *path, size_t *size) {
@@ -45,6 +46,12 @@ const char *absolute_path(const char *path) {
     const char *absolute = text("%s/%s", folder, path);
     free(folder);
     return absolute;
+}
+
+bool is_same_file(const char *a, const char *b) {
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
 }
 
 static int remove_entry(const char *path, __attribute__((unused)) const struct stat *status,

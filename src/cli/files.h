@@ -10,4 +10,5 @@ char *file_text_or_die(const char *path);
 bool file_write(const char *path, const void *data, size_t size);
 void file_write_or_die(const char *path, const void *data, size_t size);
 const char *absolute_path(const char *path);
+bool is_same_file(const char *a, const char *b);
 void remove_tree(const char *path);

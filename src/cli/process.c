@@ -19,9 +19,9 @@
 static const int relayed_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM};
 
 static bool is_other_program(const char *path) {
-    struct stat file, self;
-    if (stat(path, &file) || !S_ISREG(file.st_mode) || access(path, X_OK)) return false;
-    return stat("/proc/self/exe", &self) || file.st_dev != self.st_dev || file.st_ino != self.st_ino;
+    struct stat file;
+    return stat(path, &file) == 0 && S_ISREG(file.st_mode) && access(path, X_OK) == 0 &&
+           !is_same_file(path, "/proc/self/exe");
 }
 
 const char *find_program(const char *name) {

@@ -16,13 +16,6 @@ char *text(const char *format, ...) {
     return result;
 }
 
-bool starts_with(const char *string, const char *prefix) { return strncmp(string, prefix, strlen(prefix)) == 0; }
-
-bool ends_with(const char *string, const char *suffix) {
-    size_t length = strlen(string), suffix_length = strlen(suffix);
-    return length >= suffix_length && strcmp(string + length - suffix_length, suffix) == 0;
-}
-
 char *file_folder(const char *path) { return arena_string(&command_arena, path, (size_t)(basename(path) - path)); }
 
 char *file_stem(const char *path) {

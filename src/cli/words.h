@@ -1,6 +1,7 @@
 /* Strings and lists of them. The command is short-lived, so they all last until it ends. */
 #pragma once
 
+#include "base/text.h"
 #include "base/vec.h"
 
 typedef VEC(const char *) Words;
@@ -8,8 +9,6 @@ typedef VEC(const char *) Words;
 extern Arena command_arena;
 
 char *text(const char *format, ...) PRINTF_LIKE(1, 2);
-bool starts_with(const char *string, const char *prefix);
-bool ends_with(const char *string, const char *suffix);
 /* A path up to and with its last slash; empty if it has none. */
 char *file_folder(const char *path);
 /* The last part of a path, less its extension. */

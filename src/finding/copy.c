@@ -109,7 +109,7 @@ static bool help_with_array_shape(Finding *finding, const CopyFacts *facts, cons
     } else if (facts->height != side->own_rows && facts->width * facts->height == side->own_width * side->own_rows) {
         finding_note(finding, "the array has as many bytes as the copy, but in %s rows and not %s",
                      COUNT(side->own_rows), COUNT(facts->height));
-        finding->help = "give the width first and the height second, here and in the allocation";
+        finding->help = WIDTH_FIRST_HELP;
     } else {
         return false;
     }

@@ -31,3 +31,5 @@ const CopySide *diagnose_copy(Finding *finding, const CopyFacts *facts);
 
 /* The size of a likely element type such that `count` of them make `bytes`, or 0. */
 unsigned element_size_between(uint64_t count, uint64_t bytes);
+
+#define WIDTH_FIRST_HELP "give the width first and the height second, here and in the allocation"

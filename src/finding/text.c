@@ -28,8 +28,7 @@ typedef struct {
 static void put_text(const Page *page, const char *text) {
     for (; *text; text++) {
         bool control = (unsigned char)*text < ' ' || *text == '\x7f';
-        if (control) fputc(*text == '\t' ? ' ' : '?', page->out);
-        if (!control) fputc(*text, page->out);
+        fputc(!control ? *text : *text == '\t' ? ' ' : '?', page->out);
     }
 }
 
@@ -206,8 +205,7 @@ static void put_finding(const Page *page, const Finding *finding) {
 char *finding_text(const Finding *finding, bool color) {
     char *text = NULL;
     size_t size = 0;
-    Page page = {open_memstream(&text, &size), color, margin_for(finding)};
-    if (!page.out) die("out of memory");
+    Page page = {must_have(open_memstream(&text, &size)), color, margin_for(finding)};
     put_finding(&page, finding);
     fclose(page.out);
     return text;

@@ -13,7 +13,6 @@
 #include <sys/mman.h>
 #include <unwind.h>
 
-#define EXPORT __attribute__((visibility("default")))
 #define CALLER __builtin_return_address(0)
 
 enum { BUCKETS = 1 << 20, SMALLEST_CLASS = 6, CLASS_LIMIT = 48, NODES_PER_SLAB = 4096, MAX_WIPED = 128 << 10 };

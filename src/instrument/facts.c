@@ -50,9 +50,10 @@ static void find_peeked_atomics(Func *fn, uint8_t *facts) {
     IR_FOR_EACH(inst, fn) {
         if (!is_access(inst)) continue;
         unsigned space = 1U << inst->access.space, generic = 1U << SPACE_GENERIC;
-        if (inst->op == OP_LOAD && facts[inst->id] & FACT_DECIDES)
+        if (inst->op == OP_LOAD && facts[inst->id] & FACT_DECIDES) {
             peeked_spaces |= space == generic ? UINT32_MAX : space | generic;
-        if (inst->op == OP_LOAD && facts[inst->id] & FACT_DECIDES) peeked_address[inst->args[0]->id] = true;
+            peeked_address[inst->args[0]->id] = true;
+        }
         bool accumulates =
             inst->imm == ATOMIC_ADD || inst->imm == ATOMIC_INC || inst->imm == ATOMIC_DEC || inst->imm >= ATOMIC_FADD;
         /* A sum is usually meant to be read when it is complete, so it takes a read of its very address. */
@@ -84,6 +85,17 @@ static uint8_t ahead_of_block(const Block *block, const uint8_t *at_start, uint8
     return ahead;
 }
 
+static void find_what_lies_ahead(const Func *fn, uint8_t *at_start, uint8_t *after) {
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (size_t i = fn->blocks.count; i--;) {
+            uint8_t ahead = ahead_of_block(fn->blocks.items[i], at_start, after);
+            changed |= ahead != at_start[i];
+            at_start[i] = ahead;
+        }
+    }
+}
+
 /* Returns whether the block ends in an interval that has a write. */
 static bool mark_block(const Block *block, bool has_write, const uint8_t *after, uint8_t *facts) {
     IR_FOR_EACH_INST(inst, block) {
@@ -96,28 +108,9 @@ static bool mark_block(const Block *block, bool has_write, const uint8_t *after,
     return has_write;
 }
 
-/* Between two barriers, the threads of a block may be anywhere that can be reached from the first. If no shared write
- * is there, no shared load there can race. */
-static void find_intervals(Func *fn, uint8_t *facts) {
-    bool has_barrier = false;
-    IR_FOR_EACH(inst, fn) {
-        if (inst->op == OP_BARRIER_ARRIVE || (inst->op == OP_BARRIER && !is_block_barrier(inst))) return;
-        has_barrier |= inst->op == OP_BARRIER;
-    }
-    if (!has_barrier) return;
-
-    Arena *arena = fn->program->arena;
-    uint8_t *at_start = arena_alloc(arena, fn->blocks.count), *after = arena_alloc(arena, fn->inst_limit);
-    for (bool changed = true; changed;) {
-        changed = false;
-        for (size_t i = fn->blocks.count; i--;) {
-            uint8_t ahead = ahead_of_block(fn->blocks.items[i], at_start, after);
-            changed |= ahead != at_start[i];
-            at_start[i] = ahead;
-        }
-    }
-    bool *has_write = ARENA_ARRAY(arena, bool, fn->blocks.count);
-    has_write[0] = at_start[0] & AHEAD_WRITE;
+static void mark_blocks(Func *fn, bool starts_with_write, const uint8_t *after, uint8_t *facts) {
+    bool *has_write = ARENA_ARRAY(fn->program->arena, bool, fn->blocks.count);
+    has_write[0] = starts_with_write;
     for (bool changed = true; changed;) {
         changed = false;
         IR_FOR_EACH_BLOCK(block, fn) {
@@ -128,11 +121,31 @@ static void find_intervals(Func *fn, uint8_t *facts) {
             }
         }
     }
+}
+
+/* Of the accesses that come after every barrier, only the first is watched. */
+static void keep_first_of_last(Func *fn, uint8_t *facts) {
     bool seen_last = false;
     IR_FOR_EACH(inst, fn) {
         if (seen_last) facts[inst->id] &= (uint8_t)~FACT_LAST;
         seen_last |= facts[inst->id] & FACT_LAST;
     }
+}
+
+/* Between two barriers, the threads of a block may be anywhere that can be reached from the first. If no shared write
+ * is there, no shared load there can race. */
+static void find_intervals(Func *fn, uint8_t *facts) {
+    bool has_barrier = false;
+    IR_FOR_EACH(inst, fn) {
+        if (inst->op == OP_BARRIER_ARRIVE || (inst->op == OP_BARRIER && !is_block_barrier(inst))) return;
+        has_barrier |= inst->op == OP_BARRIER;
+    }
+    if (!has_barrier) return;
+
+    uint8_t *at_start = arena_alloc(fn->program->arena, fn->blocks.count), *after = IR_INST_TABLE(fn, uint8_t);
+    find_what_lies_ahead(fn, at_start, after);
+    mark_blocks(fn, at_start[0] & AHEAD_WRITE, after, facts);
+    keep_first_of_last(fn, facts);
 }
 
 uint8_t *find_facts(Func *fn) {

@@ -11,7 +11,10 @@ static inline bool is_access(const Inst *inst) {
     return (inst->op == OP_LOAD || inst->op == OP_STORE || inst->op == OP_ATOMIC) && inst->access.space != SPACE_PARAM;
 }
 
+/* In accesses.c. */
 bool is_texture_access(const Inst *inst);
+/* Describes a load, store or atomic. */
+Probe probe_of_access(const Inst *inst, uint32_t site);
 
 /* In rounds.c: a value, made before a barrier, that is the same in all threads that should meet there. */
 struct Rounds *rounds_begin(Func *fn);
@@ -19,6 +22,3 @@ Inst *round_of_barrier(struct Rounds *rounds, Inst *barrier);
 
 /* In limits.c: the constants with which the kernel compares its place in the grid. Returns how many. */
 unsigned find_limits(Func *kernel, uint32_t limits[static MAX_LIMITS]);
-
-/* Describes a load, store or atomic. */
-Probe probe_of_access(const Inst *inst, uint32_t site);

@@ -11,8 +11,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define EXPORTED __attribute__((visibility("default")))
-
 /* Both calls have this shape. */
 typedef int TakesOptions(void *object, int count, const char *const *options);
 
@@ -27,14 +25,19 @@ static TakesOptions compile_program, create_linker;
 static Wrapped compiler = {.library = "libnvrtc.", .name = "nvrtcCompileProgram", .wrapper = compile_program};
 static Wrapped linker = {.library = "libnvJitLink.", .name = "nvJitLinkCreate", .wrapper = create_linker};
 
+/* Sanitizers call dlsym while they set up their own string functions, so base/text.h will not do. */
+static bool starts_with(const char *text, const char *prefix) {
+    while (*prefix && *text == *prefix) text++, prefix++;
+    return !*prefix;
+}
+
 typedef struct {
     const char *library, *path;
 } Search;
 
 static int match_library(struct dl_phdr_info *object, [[maybe_unused]] size_t size, void *argument) {
     Search *search = argument;
-    if (strncmp(basename(object->dlpi_name), search->library, strlen(search->library)) == 0)
-        search->path = object->dlpi_name;
+    if (starts_with(basename(object->dlpi_name), search->library)) search->path = object->dlpi_name;
     return search->path != NULL;
 }
 
@@ -77,10 +80,10 @@ static int create_linker(void *object, int count, const char *const *options) {
     return call_with_line_info(&linker, object, count, options);
 }
 
-EXPORTED TakesOptions nvrtcCompileProgram __attribute__((alias("compile_program")));
+EXPORT TakesOptions nvrtcCompileProgram __attribute__((alias("compile_program")));
 
 /* nvJitLink's header adds its release to each name. */
-#define LINKER_NAME(release) EXPORTED TakesOptions __nvJitLinkCreate_##release __attribute__((alias("create_linker")))
+#define LINKER_NAME(release) EXPORT TakesOptions __nvJitLinkCreate_##release __attribute__((alias("create_linker")))
 #define LINKER_NAMES(major)                                                                                            \
     LINKER_NAME(major##_0);                                                                                            \
     LINKER_NAME(major##_1);                                                                                            \
@@ -94,12 +97,6 @@ EXPORTED TakesOptions nvrtcCompileProgram __attribute__((alias("compile_program"
     LINKER_NAME(major##_9)
 LINKER_NAMES(12);
 LINKER_NAMES(13);
-
-/* Sanitizers call dlsym while they set up their own string functions, so this one cannot use those. */
-static bool starts_with(const char *text, const char *prefix) {
-    while (*prefix && *text == *prefix) text++, prefix++;
-    return !*prefix;
-}
 
 static Wrapped *wrapped_named(const char *name) {
     if (starts_with(name, compiler.name)) return &compiler;

@@ -1,3 +1,4 @@
+/* A launch tells the compiler its small numbers, and which of its pointers have an allocation to themselves. */
 #include "module/arguments.h"
 
 #include "memory/memory.h"

@@ -72,7 +72,7 @@ typedef struct {
 
 static int by_use(const void *left, const void *right) {
     const Shelved *a = left, *b = right;
-    return (a->used > b->used) - (a->used < b->used);
+    return COMPARE(a->used, b->used);
 }
 
 static void trim_shelf(Arena *scratch, DIR *shelf, const char *kept) {

@@ -9,14 +9,13 @@
 #include <stdlib.h>
 
 static int compare_places(const LineRow *a, const LineRow *b) {
-    if (a->function != b->function) return a->function < b->function ? -1 : 1;
-    return (a->address > b->address) - (a->address < b->address);
+    return a->function != b->function ? COMPARE(a->function, b->function) : COMPARE(a->address, b->address);
 }
 
 /* Of the rows for one address the last counts, so their order is kept. */
 static int by_place(const void *left, const void *right) {
     const LineRow *a = *(const LineRow *const *)left, *b = *(const LineRow *const *)right;
-    return compare_places(a, b) ? compare_places(a, b) : (a > b) - (a < b);
+    return compare_places(a, b) ? compare_places(a, b) : COMPARE(a, b);
 }
 
 static const LineRow *row_covering(const LineRow *const *sorted, size_t count, const LineRow *place) {
@@ -78,9 +77,9 @@ Bytes cubin_ptx(Arena *arena, const ElfFile *elf, Bytes name, Bytes contents) {
     Map lines = source_lines(&scratch, elf, name);
     char *text = NULL;
     size_t size = 0;
-    FILE *out = open_memstream(&text, &size);
-    if (out) write_text(&scratch, out, contents, &lines);
-    if (!out || fclose(out)) die("the host is out of memory");
+    FILE *out = must_have(open_memstream(&text, &size));
+    write_text(&scratch, out, contents, &lines);
+    if (fclose(out)) die("the host is out of memory");
     Bytes kept = {arena_string(arena, text, size), size};
     free(text);
     arena_free(&scratch);

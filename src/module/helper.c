@@ -4,6 +4,7 @@
 #include "base/io.h"
 #include "base/pool.h"
 #include "base/settings.h"
+#include "base/text.h"
 
 #include <cpuid.h>
 #include <errno.h>
@@ -79,7 +80,7 @@ static void release(Helper *helper) {
 static char **own_settings(Arena *arena) {
     VEC(char *) kept = {0};
     for (char **entry = environ; entry && *entry; entry++)
-        if (strncmp(*entry, SETTING_PREFIX, strlen(SETTING_PREFIX)) == 0) VEC_PUSH(arena, kept, *entry);
+        if (starts_with(*entry, SETTING_PREFIX)) VEC_PUSH(arena, kept, *entry);
     VEC_PUSH(arena, kept, NULL);
     return kept.items;
 }

@@ -71,8 +71,12 @@ Module *module_load(Bytes image, const char *name, Problem *problem) {
     return module;
 }
 
-static void free_build(Build *build) {
+static void await_end(Build *build) {
     while (!build->finished) futex_wait(&build->finished, false);
+}
+
+static void free_build(Build *build) {
+    await_end(build);
     if (build->fallback) free_build(build->fallback);
     if (build->image) image_unload(build->image);
     free(build->problem);
@@ -220,7 +224,7 @@ static Build *fallback_of(Build *build, const KnownArguments *relied_on, Bytes p
 
 const Image *build_wait(Build *build, Bytes params, Problem *problem) {
     while (build) {
-        while (!build->finished) futex_wait(&build->finished, false);
+        await_end(build);
         if (!build->image) {
             *problem = *build->problem;
             return NULL;

@@ -2,6 +2,7 @@
 #include "profile/heat.h"
 
 #include "base/map.h"
+#include "check/state/shape.h"
 #include "profile/records.h"
 
 #include <pthread.h>
@@ -43,7 +44,7 @@ static HeatMap *add_map(const CallStack *stack, uint64_t pitch, uint64_t width, 
 }
 
 void heat_allocated(Allocation *allocation) {
-    if (!allocation->pitch || !allocation->size || allocation->kind == MEMORY_ARRAY) return;
+    if (!allocation_is_pitched(allocation) || !allocation->size) return;
     const CallStack *stack = call_stack(allocation->made_by);
     uint64_t rows = divide_up(allocation->size, allocation->pitch);
     uint64_t key[] = {address_of(stack), allocation->pitch, allocation->width, rows};
@@ -57,7 +58,7 @@ void heat_allocated(Allocation *allocation) {
 }
 
 HeatMap *heat_map_of(const Allocation *allocation) {
-    if (!allocation->pitch || allocation->kind == MEMORY_ARRAY) return NULL;
+    if (!allocation_is_pitched(allocation)) return NULL;
     pthread_mutex_lock(&lock);
     HeatMap *map = map_get(&map_index, &allocation->start, sizeof allocation->start);
     pthread_mutex_unlock(&lock);

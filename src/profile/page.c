@@ -1,6 +1,7 @@
 /* The page is a fixed script and style around the tables, as JSON. */
 #include "profile/page.h"
 
+#include "base/embed.h"
 #include "finding/source.h"
 #include "profile/records.h"
 
@@ -8,10 +9,6 @@
 
 /* What is shown around each counted line. */
 enum { LINES_BEFORE = 3, LINES_AFTER = 1 };
-
-#define EMBED(name, file)                                                                                              \
-    __asm__(".pushsection .rodata\n" #name ": .incbin \"" file "\"\n.byte 0\n.popsection");                            \
-    extern const char name[] __attribute__((visibility("hidden"))) // NOLINT(bugprone-macro-parentheses): a declarator
 
 EMBED(page_style, "style.css");
 EMBED(page_script, "script.js");

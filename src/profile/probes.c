@@ -15,8 +15,7 @@
 
 OUT_OF_LINE Site *add_site(const Warp *warp, Tally *tally, uint32_t number) {
     while (tally->sites.count <= number) VEC_PUSH(NULL, tally->sites, NULL);
-    Site *site = aligned_alloc(_Alignof(Site), sizeof *site);
-    if (!site) die("out of memory");
+    Site *site = must_have(aligned_alloc(_Alignof(Site), sizeof *site));
     *site = (Site){.evidence.y_state = tally->block.y > 1 ? STEP_UNKNOWN : STEP_ABSENT};
     site->chain_length = warp_call_chain(warp, site->chain);
     return tally->sites.items[number] = site;
@@ -107,7 +106,7 @@ OUT_OF_LINE void find_allocation(Site *site, uint64_t address) {
     /* A variable with a record holds the arguments of a launch from a kernel. */
     site->uncounted = allocation.kind == MEMORY_VARIABLE && (allocation.read_only || allocation.record);
     heat_lift(&site->pen);
-    site->pen.map = allocation.pitch ? heat_map_of(&allocation) : NULL;
+    site->pen.map = heat_map_of(&allocation);
     site->evidence.pitched |= allocation.pitch != 0;
 }
 

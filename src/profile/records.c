@@ -48,8 +48,7 @@ static void add_counts(json_t *totals, json_t *counts) {
 void records_add(json_t *tables, const char *table, json_t *record, json_t *counts) {
     if (!json_object_get(tables, table)) json_object_set_new(tables, table, json_object());
     json_t *records = json_object_get(tables, table);
-    char *identity = json_dumps(record, JSON_COMPACT | JSON_SORT_KEYS);
-    if (!identity) die("out of memory");
+    char *identity = must_have(json_dumps(record, JSON_COMPACT | JSON_SORT_KEYS));
     json_t *known = json_object_get(records, identity);
     if (known) {
         add_counts(json_object_get(known, "counts"), counts);

@@ -19,8 +19,8 @@ typedef struct {
 
 static int heavier_first(const void *a, const void *b) {
     const Ranked *first = a, *second = b;
-    if (first->weight != second->weight) return first->weight > second->weight ? -1 : 1;
-    return first->order < second->order ? -1 : 1;
+    return first->weight != second->weight ? COMPARE(second->weight, first->weight)
+                                           : COMPARE(first->order, second->order);
 }
 
 /* Sorts a table by one of its counts. */

@@ -2,7 +2,7 @@
 #include "report/debug_info.h"
 
 #include "base/map.h"
-#include "report/trace.h"
+#include "report/names.h"
 
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>

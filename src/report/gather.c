@@ -38,7 +38,7 @@ static json_int_t time_of(const json_t *result) {
 
 static int compare_times(const void *a, const void *b) {
     json_int_t first = time_of(*(json_t *const *)a), second = time_of(*(json_t *const *)b);
-    return (first > second) - (first < second);
+    return COMPARE(first, second);
 }
 
 static Results read_folder(const char *folder) {
@@ -52,9 +52,8 @@ static Results read_folder(const char *folder) {
 static char *identity_of(json_t *result) {
     json_t *parts = json_pack("[O?O?O?O?]", json_object_get(result, "ruleId"), json_object_get(result, "message"),
                               json_object_get(result, "locations"), json_object_get(result, "relatedLocations"));
-    char *identity = json_dumps(parts, JSON_COMPACT);
+    char *identity = must_have(json_dumps(parts, JSON_COMPACT));
     json_decref(parts);
-    if (!identity) die("out of memory");
     return identity;
 }
 
@@ -104,7 +103,7 @@ static size_t summarize_errors(const json_t *results) {
         total++;
     }
     if (!total) return 0;
-    fprintf(stderr, "heddle: %zu error%s", total, total == 1 ? "" : "s");
+    fprintf(stderr, "heddle: %zu error%s", total, plural(total));
     const char *separator = ":";
     for (FindingKind kind = 0; kind < KIND_COUNT; kind++) {
         if (!counts[kind]) continue;

@@ -55,8 +55,7 @@ static void open_journal(void) {
 
 /* Takes over the result. */
 static const char *line_of(json_t *result) {
-    char *text = json_dumps(result, JSON_COMPACT);
-    if (!text) die("out of memory");
+    char *text = must_have(json_dumps(result, JSON_COMPACT));
     const char *line = arena_format(&journal.arena, "%s\n", text);
     free(text);
     json_decref(result);
@@ -155,7 +154,7 @@ static void tell_folded(const Entry *entry) {
                 entry->repeats + 1);
     if (entry->consequences)
         dprintf(STDERR_FILENO, "heddle: [%s] at %s led to %" PRIu64 " later problem%s, not shown\n", kind, entry->where,
-                entry->consequences, entry->consequences == 1 ? "" : "s");
+                entry->consequences, plural(entry->consequences));
 }
 
 /* The command folds this line into the result that it repeats. */

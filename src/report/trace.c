@@ -2,18 +2,16 @@
 #include "report/trace.h"
 
 #include "base/map.h"
+#include "base/text.h"
 #include "report/debug_info.h"
 
-#include <ctype.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 #include <unwind.h>
 
-char *__cxa_demangle(const char *mangled, char *buffer, size_t *length, int *status);
-
-enum { MAX_OWN_FRAMES = 32, MAX_LAUNCH_CODE = 512, MAX_FULL_NAME = 80 };
+enum { MAX_OWN_FRAMES = 32, MAX_LAUNCH_CODE = 512 };
 
 typedef struct {
     uintptr_t site;
@@ -101,8 +99,7 @@ static bool is_users(const Place *place) { return place->file && place->line && 
 bool loc_is_in_library(const SourceLoc *loc) {
     if (!loc) return false;
     if (loc->line && loc->file) return is_library_file(loc->file);
-    return loc->function &&
-           (strncmp(loc->function, "_ZN3cub", 7) == 0 || strncmp(loc->function, "_ZN6thrust", 10) == 0);
+    return loc->function && (starts_with(loc->function, "_ZN3cub") || starts_with(loc->function, "_ZN6thrust"));
 }
 
 static bool is_known(const Place *place) { return place->file || place->function; }
@@ -139,64 +136,4 @@ Trace trace_of_kernel(Arena *arena, const SourceLoc *const *chain, size_t length
         }
     }
     return users_places(arena, all);
-}
-
-/* Where the bracket opens that closes at `close`. */
-static char *opening_bracket(const char *text, char *close) {
-    int depth = 0;
-    for (; close > text; close--) {
-        depth += (*close == ')') - (*close == '(');
-        if (!depth) break;
-    }
-    return close;
-}
-
-/* Templates' names start with their return type, which ends at the last space outside brackets. */
-static const char *skip_return_type(const char *name) {
-    const char *start = name;
-    int depth = 0;
-    for (const char *at = name; *at && strncmp(at, "operator", 8) != 0; at++) {
-        depth += (strchr("<({", *at) != NULL) - (strchr(">)}", *at) != NULL);
-        if (*at == ' ' && !depth) start = at + 1;
-    }
-    return start;
-}
-
-/* Leaves `<>` in their place. */
-static void drop_template_arguments(char *name) {
-    char *end = name;
-    int depth = 0;
-    for (const char *at = name; *at; at++) {
-        if (*at == '>' && depth) depth--;
-        if (!depth) *end++ = *at;
-        if (*at == '<') depth++;
-    }
-    *end = '\0';
-}
-
-/* nvcc wraps a file's own functions in a namespace that the program never wrote. */
-static void drop_private_scopes(char *name) {
-    static const char *const starts[] = {"_INTERNAL_", "(anonymous namespace)"};
-    for (size_t i = 0; i < COUNT_OF(starts); i++) {
-        for (char *start, *end; (start = strstr(name, starts[i])) && (end = strstr(start, "::"));) {
-            if (start > name && (isalnum((unsigned char)start[-1]) || start[-1] == '_')) break;
-            memmove(start, end + 2, strlen(end + 2) + 1);
-        }
-    }
-}
-
-const char *plain_name(Arena *arena, const char *mangled) {
-    /* With separate compilation, nvcc puts the file's identity before a static function's name. */
-    if (strncmp(mangled, "__nv_static_", 12) == 0 && strstr(mangled, "__Z")) mangled = strstr(mangled, "__Z") + 1;
-    char *full = strncmp(mangled, "_Z", 2) == 0 ? __cxa_demangle(mangled, NULL, NULL, NULL) : NULL;
-    if (!full) return arena_format(arena, "%s", mangled);
-    char *close = strrchr(full, ')');
-    /* A static variable's name goes on after the parameters of its function. */
-    bool is_local = close && close[1] == ':';
-    if (close && !is_local) *opening_bracket(full, close) = '\0';
-    char *name = arena_format(arena, "%s", is_local ? close + 3 : skip_return_type(full));
-    drop_private_scopes(name);
-    if (strlen(name) > MAX_FULL_NAME) drop_template_arguments(name);
-    free(full);
-    return name;
 }

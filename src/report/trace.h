@@ -4,6 +4,7 @@
 #include "base/call.h"
 #include "finding/finding.h"
 #include "kernel/model.h"
+#include "report/names.h"
 
 enum { MAX_STACK_DEPTH = 16 };
 
@@ -28,6 +29,3 @@ Trace trace_of_kernel(Arena *arena, const SourceLoc *const *chain, size_t length
 
 /* Whether the code is from a system or CUDA header. */
 bool loc_is_in_library(const SourceLoc *loc);
-
-/* A C++ function's name without its parameters or return type. Other names are unchanged. */
-const char *plain_name(Arena *arena, const char *mangled);

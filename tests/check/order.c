@@ -1,6 +1,6 @@
 /* Stream order and footprints against plain models, on seeded random cases. */
-#include "check/order.h"
-#include "check/footprint.h"
+#include "check/state/order.h"
+#include "check/state/footprint.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

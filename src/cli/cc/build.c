@@ -1,7 +1,6 @@
 /* Reads nvcc's flags into a Build. */
 #include "cli/cc/build.h"
 
-#include "base/text.h"
 #include "cli/files.h"
 #include "cli/flags.h"
 

@@ -1,11 +1,11 @@
 /* Matches a compiler's errors against a table of advice. */
 #include "cli/cc/hints.h"
 
+#include "cli/cc/pattern.h"
 #include "cli/compilers.h"
 #include "cli/files.h"
 
 #include <ctype.h>
-#include <regex.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -99,15 +99,15 @@ _Static_assert(COUNT_OF(hints) <= 64, "Remedies.used has a bit for each");
 static const char *advice_for(const Hint *hint, Words errors, bool from_nvcc) {
     if (!errors.count || !(hint->origin & (from_nvcc ? FROM_NVCC : FROM_CLANG))) return NULL;
     regex_t pattern;
-    if (regcomp(&pattern, hint->pattern, REG_EXTENDED)) die("the pattern %s is invalid", hint->pattern);
+    pattern_compile(&pattern, hint->pattern);
     regmatch_t match;
     size_t i = 0;
     while (i < errors.count && regexec(&pattern, errors.items[i], 1, &match, 0)) i++;
     regfree(&pattern);
     if (i == errors.count) return NULL;
     if (isupper((unsigned char)*hint->advice)) return hint->advice;
-    const char *name = errors.items[i] + match.rm_so;
-    return text("`%.*s` %s", (int)MIN(strcspn(name, "':"), (size_t)(match.rm_eo - match.rm_so)), name, hint->advice);
+    const char *name = matched_text(errors.items[i], match);
+    return text("`%.*s` %s", (int)strcspn(name, "':"), name, hint->advice);
 }
 
 /* The messages of the lines that report errors, without the file names before them. */
@@ -143,9 +143,9 @@ bool remedies_extend(Remedies *remedies, const char *log, bool from_nvcc) {
 static void advise_on_foreign_header(const char *log) {
     regex_t pattern;
     regmatch_t match[2];
-    if (regcomp(&pattern, "(/[^:\n]+\\.h(pp)?):[0-9:]+ [^\n]*error: ", REG_EXTENDED)) die("a pattern is invalid");
+    pattern_compile(&pattern, "(/[^:\n]+\\.h(pp)?):[0-9:]+ [^\n]*error: ");
     if (regexec(&pattern, log, COUNT_OF(match), match, 0) == 0) {
-        const char *path = text("%.*s", (int)(match[1].rm_eo - match[1].rm_so), log + match[1].rm_so);
+        const char *path = matched_text(log, match[1]);
         if (access(text("%scrt/host_config.h", file_folder(path)), F_OK) == 0)
             fprintf(stderr, "heddle: help: `%s` " NVCC_HEADER_ADVICE ".\n", basename(path));
     }

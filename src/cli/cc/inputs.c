@@ -1,3 +1,4 @@
+/* Streams, such as /dev/stdin, are left unread. */
 #include "cli/cc/inputs.h"
 
 #include "cli/files.h"
@@ -5,18 +6,11 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static bool is_same_file(const char *a, const char *b) {
-    struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
-
 static void check_source(const char *path) {
     const char *contents = file_text_or_die(path);
     if (starts_with(contents, "\xff\xfe") || starts_with(contents, "\xfe\xff"))
-        die("%s is in UTF-16, which the compilers cannot read; save it as UTF-8, or convert it with `iconv -f utf-16 "
-            "-t "
-            "utf-8`",
+        die("%s is in UTF-16, which the compilers cannot read; save it as UTF-8, or convert it with "
+            "`iconv -f utf-16 -t utf-8`",
             path);
 }
 

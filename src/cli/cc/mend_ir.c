@@ -1,8 +1,8 @@
 /* Rewrites lines of the optimised LLVM IR, where nvcc would make something else of the same source. */
 #include "cli/cc/mend.h"
+#include "cli/cc/pattern.h"
 #include "cli/words.h"
 
-#include <regex.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,8 +23,7 @@ static const char *vectorised(const regex_t *call, const char *line, size_t numb
     regmatch_t match[GROUPS];
     if (!strstr(line, "call void @llvm.mem") || regexec(call, line, GROUPS, match, 0)) return line;
     const char *part[GROUPS];
-    for (int i = 0; i < GROUPS; i++)
-        part[i] = match[i].rm_so < 0 ? "" : text("%.*s", (int)(match[i].rm_eo - match[i].rm_so), line + match[i].rm_so);
+    for (int i = 0; i < GROUPS; i++) part[i] = matched_text(line, match[i]);
     unsigned long size = strtoul(part[SIZE], NULL, 10), to = strtoul(part[TO_ALIGNMENT], NULL, 10),
                   from = *part[FROM] ? strtoul(part[FROM_ALIGNMENT], NULL, 10) : to;
     bool gains = MAX(to, from) >= WIDEST_ACCESS || size >= FIRST_LOOPED_SIZE;
@@ -96,7 +95,7 @@ static const char *after_annotations(GridConstants *found, const char *line) {
 
 const char *mend_ir(char *ir) {
     regex_t call;
-    if (regcomp(&call, CALL, REG_EXTENDED)) die("the pattern %s is invalid", CALL);
+    pattern_compile(&call, CALL);
     Words lines = {0};
     GridConstants grid_constants = {0};
     for (const char *line; (line = strsep(&ir, "\n"));)

@@ -1,6 +1,7 @@
 /* Loads the kernels, and picks one and its grid for a copy. */
 #include "gpu/engine/kernels.h"
 
+#include "base/embed.h"
 #include "base/util.h"
 
 enum {
@@ -15,8 +16,7 @@ enum {
 };
 
 /* The build names the file that kernels.cu was compiled to. */
-__asm__(".pushsection .rodata; .balign 16; kernels_image: .incbin \"" KERNELS_IMAGE "\"; .byte 0; .popsection");
-extern const char kernels_image[] __attribute__((visibility("hidden")));
+EMBED(kernels_image, KERNELS_IMAGE);
 
 #define DESCRIBE(name, Move, item) {"copy_" #name, "relay_" #name, item},
 static const struct {

@@ -122,9 +122,12 @@ static CUstreamCaptureMode exchange_capture_mode(CUstreamCaptureMode mode) {
     return mode;
 }
 
+/* A forced route needs no costs. */
+static Stage stage_needed(void) { return forced_route == HEDDLE_ROUTE_AUTO ? STAGE_MEASURED : STAGE_EQUIPPED; }
+
 /* A program whose copies are all too small to gain never pays for the set-up. */
 static bool is_prepared_for(Context *context, const Request *request, Transfer *transfer) {
-    Stage needed = forced_route == HEDDLE_ROUTE_AUTO ? STAGE_MEASURED : STAGE_EQUIPPED;
+    Stage needed = stage_needed();
     if (context->stage >= needed) return true;
     if (needed == STAGE_MEASURED && model_typical_gain(&request->copy, transfer->dst.kind, transfer->src.kind) <= 1) {
         uint64_t now = monotonic_ns();
@@ -175,7 +178,7 @@ bool reroute_prepare(void) {
     Context *context = context_current();
     if (!context) return false;
     CUstreamCaptureMode mode = exchange_capture_mode(CU_STREAM_CAPTURE_MODE_RELAXED);
-    bool prepared = prepare_now(context, forced_route == HEDDLE_ROUTE_AUTO ? STAGE_MEASURED : STAGE_EQUIPPED);
+    bool prepared = prepare_now(context, stage_needed());
     exchange_capture_mode(mode);
     return prepared;
 }

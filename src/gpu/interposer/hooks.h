@@ -1,6 +1,8 @@
 /* The driver's calls that the interposer stands in for. */
 #pragma once
 
+#include "base/util.h"
+
 #include <cuda.h>
 
 /* Each copy call by its exported name, the name that cuGetProcAddress knows it by, and the flags that select it. */
@@ -24,8 +26,6 @@
     X(cuStreamBeginCaptureToGraph_ptsz, cuStreamBeginCaptureToGraph, 12030, PER_THREAD)                                \
     X(cuStreamEndCapture, cuStreamEndCapture, 10000, LEGACY)                                                           \
     X(cuStreamEndCapture_ptsz, cuStreamEndCapture, 10000, PER_THREAD)
-
-#define EXPORT __attribute__((visibility("default")))
 
 /* A per-thread form has the signature of the ordinary one. */
 #define DECLARE(symbol, name, ...) EXPORT extern __typeof__(name) symbol;

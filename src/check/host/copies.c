@@ -1,0 +1,252 @@
+/* Finds out what lies on each side of a copy or fill, and tries the diagnoses from the most telling to the least. */
+#include "check/host/copies.h"
+
+#include "base/settings.h"
+#include "check/host/refusal.h"
+#include "check/state/describe.h"
+#include "finding/copy.h"
+
+#include <string.h>
+
+enum { NULL_PAGE = 4096, LARGEST_CONTAINER = 32 };
+
+typedef struct {
+    const char *role;
+    Layout layout;
+    bool in_table, on_host; /* `allocation`, which may have been freed, or `buffer` is valid */
+    Allocation allocation;
+    HostBuffer buffer;
+} Side;
+
+typedef struct {
+    Call call;
+    Extent extent;
+    Side sides[2]; /* the destination, then any source */
+    unsigned side_count;
+    CopyFacts facts;
+} Transfer;
+
+/* Its first word if it is small enough to be a pointer or a container, and otherwise 0. */
+static uint64_t held_pointer(const HostVariable *variable) {
+    uint64_t pointer = 0;
+    if (variable->size >= sizeof pointer && variable->size <= LARGEST_CONTAINER)
+        memcpy(&pointer, pointer_to(variable->start), sizeof pointer);
+    return pointer;
+}
+
+static void locate(Side *side, CopySide *facts) {
+    uint64_t address = side->layout.address;
+    const Allocation *allocation = &side->allocation;
+    facts->pitch = side->layout.pitch;
+    facts->slice_pitch = side->layout.slice_pitch;
+    side->in_table = memory_find(address, &side->allocation) ||
+                     (memory_is_device_address(address) && memory_nearest(address, &side->allocation) &&
+                      address >= allocation->start);
+    if (side->in_table) {
+        facts->actual = memory_host_can_use(allocation->kind) ? SIDE_UNKNOWN : SIDE_DEVICE;
+        facts->size = allocation->size;
+        facts->offset = address - allocation->start;
+        facts->own_pitch = allocation->pitch;
+        facts->own_width = allocation->width;
+        facts->own_rows = allocation->pitch ? allocation_rows(allocation) : 0;
+        facts->is_array = allocation->kind == MEMORY_ARRAY;
+        return;
+    }
+    side->on_host = host_buffer_find(address, &side->buffer);
+    if (side->on_host || host_is_mapped(address, 1)) facts->actual = SIDE_HOST;
+    if (side->on_host) {
+        facts->size = side->buffer.variable.size;
+        facts->offset = address - side->buffer.variable.start;
+        facts->is_static = side->buffer.storage == HOST_STATIC;
+        uint64_t pointer = held_pointer(&side->buffer.variable);
+        facts->holds_device_pointer = memory_is_device_address(pointer);
+        facts->holds_pointer = facts->holds_device_pointer || (pointer && host_is_mapped(pointer, 1));
+    }
+}
+
+static Transfer transfer_to(Call call, Layout dst, Extent extent) {
+    Transfer transfer = {call,
+                         extent,
+                         {{.role = "destination", .layout = dst}},
+                         1,
+                         {.call = call_name(call),
+                          .is_fill = true,
+                          .width = extent.width,
+                          .height = extent.height,
+                          .depth = extent.depth}};
+    locate(&transfer.sides[0], &transfer.facts.dst);
+    return transfer;
+}
+
+static Transfer transfer_of_copy(Call call, const CopyRequest *request) {
+    Transfer transfer = transfer_to(call, request->copy.dst, request->copy.extent);
+    transfer.sides[transfer.side_count++] = (Side){.role = "source", .layout = request->copy.src};
+    CopyFacts *facts = &transfer.facts;
+    facts->is_fill = false;
+    facts->element_size = request->element_size;
+    locate(&transfer.sides[1], &facts->src);
+    enum cudaMemcpyKind kind = request->kind;
+    if (kind < cudaMemcpyDefault) {
+        facts->dst.claimed = kind == cudaMemcpyHostToHost || kind == cudaMemcpyDeviceToHost ? SIDE_HOST : SIDE_DEVICE;
+        facts->src.claimed = kind == cudaMemcpyHostToHost || kind == cudaMemcpyHostToDevice ? SIDE_HOST : SIDE_DEVICE;
+    }
+    return transfer;
+}
+
+static void note_side(Finding *finding, const Side *side) {
+    const char *subject = finding_format(finding, "the %s", side->role);
+    if (side->in_table) note_allocation(finding, &side->allocation, subject);
+    if (side->on_host) note_host_buffer(finding, &side->buffer, subject);
+}
+
+static bool is_claimed_for_device(const Transfer *transfer, const Side *side) {
+    return (side == transfer->sides ? transfer->facts.dst : transfer->facts.src).claimed == SIDE_DEVICE;
+}
+
+static bool diagnose_pointers(Finding *finding, const Transfer *transfer) {
+    for (const Side *side = transfer->sides; side < transfer->sides + transfer->side_count; side++) {
+        const Allocation *allocation = &side->allocation;
+        uint64_t address = side->layout.address;
+        const char *problem = NULL;
+        if (side->in_table && !allocation_holds(allocation, address)) {
+            finding->kind = KIND_COPY_OUT_OF_BOUNDS;
+            finding->label =
+                finding_format(finding, "it starts at %s", describe_address(finding, allocation, address, 0));
+            finding->help =
+                allocation->kind == MEMORY_ARRAY
+                    ? "check the offsets and their units: down an array, they count rows and not bytes"
+                    : "check the offset and its unit: a pitch or a size in bytes must be added to a `char *`";
+            problem = "lies outside its allocation";
+        } else if (side->in_table && allocation->freed) {
+            finding->kind = KIND_USE_AFTER_FREE;
+            finding->help = FREED_HELP;
+            problem = "has been freed";
+        } else if (side->on_host && host_buffer_is_handle(&side->buffer) && is_claimed_for_device(transfer, side)) {
+            finding->kind = KIND_INVALID_ARGUMENT;
+            finding->help =
+                "copy to and from a `cudaArray_t` with cudaMemcpy2DToArray, cudaMemcpy2DFromArray or cudaMemcpy3D";
+            finding->title =
+                finding_format(finding, "the %s of `%s` is a handle, not memory", side->role, transfer->facts.call);
+            return true;
+        } else if (side->on_host && diagnose_row_pointers(finding, transfer->facts.call, side != transfer->sides,
+                                                          &side->buffer, side->layout, transfer->extent)) {
+            return true;
+        }
+        if (!problem) continue;
+        finding->title = finding_format(finding, "the %s of `%s` %s", side->role, transfer->facts.call, problem);
+        note_side(finding, side);
+        return true;
+    }
+    return false;
+}
+
+static bool diagnose_arguments(Finding *finding, const Transfer *transfer) {
+    const CopySide *at_fault = diagnose_copy(finding, &transfer->facts);
+    if (at_fault) note_side(finding, &transfer->sides[at_fault == &transfer->facts.src]);
+    return at_fault != NULL;
+}
+
+static bool diagnose_pitches(Finding *finding, const Transfer *transfer) {
+    for (unsigned i = 0; i < transfer->side_count; i++) {
+        const Side *side = &transfer->sides[i];
+        uint64_t other_pitch = i ? transfer->facts.dst.own_pitch : transfer->facts.src.own_pitch;
+        if (side->in_table && allocation_is_pitched(&side->allocation) &&
+            diagnose_pitched_side(finding, transfer->facts.call, side->role, &side->allocation, side->layout,
+                                  transfer->extent, other_pitch)) {
+            note_side(finding, side);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool diagnose_overlap(Finding *finding, const Transfer *transfer, const Copy *copy) {
+    uint64_t dst = copy->dst.address, src = copy->src.address;
+    bool in_place = dst == src && (extent_rows(copy->extent) == 1 || copy->dst.pitch == copy->src.pitch);
+    if (in_place || !copy_overlaps(copy)) return false;
+    finding->kind = KIND_COPY_OVERLAP;
+    finding->title = finding_format(finding, "`%s` copies between ranges that overlap", transfer->facts.call);
+    finding->label =
+        finding_format(finding, "%s bytes move to a place that is only %s bytes %s", COUNT(extent_bytes(copy->extent)),
+                       COUNT(MAX(dst, src) - MIN(dst, src)), dst < src ? "earlier" : "later");
+    finding_note(finding, "a GPU copies in no fixed order, so it may overwrite bytes before it has read them");
+    if (transfer->sides[0].in_table) note_allocation(finding, &transfer->sides[0].allocation, "the buffer");
+    finding->help = "copy to a second buffer, and then back or swap the pointers";
+    return true;
+}
+
+static bool leaves_host_memory(const Side *side, Extent extent) {
+    uint64_t address = side->layout.address, span = layout_span(&side->layout, extent);
+    if (side->on_host) return span > host_buffer_room(&side->buffer, address);
+    return !side->in_table && !host_is_mapped(address, span);
+}
+
+/* The last resort, for memory that is no known buffer. */
+static void diagnose_unmapped(Finding *finding, const Transfer *transfer, const Side *side) {
+    finding->kind = side->layout.address < NULL_PAGE ? KIND_INVALID_ARGUMENT : KIND_COPY_OUT_OF_BOUNDS;
+    finding->title = finding_format(finding, "the %s of `%s` is not valid memory", side->role, transfer->facts.call);
+    finding->label =
+        finding_format(finding, "not all of the %s bytes from %p are mapped",
+                       COUNT(layout_span(&side->layout, transfer->extent)), pointer_to(side->layout.address));
+    finding->help = "check that the buffer was allocated, is large enough and has not been freed";
+}
+
+static void blame(const Transfer *transfer, FindingId cause) {
+    for (unsigned i = 0; i < transfer->side_count; i++) record_blame(transfer->sides[i].layout.address, cause);
+}
+
+static void report_transfer(Finding *finding, const Transfer *transfer) {
+    finding->trace = trace_of_call(finding, transfer->call);
+    blame(transfer, report(finding));
+}
+
+bool check_copy(Call call, const CopyRequest *request) {
+    const Copy *copy = &request->copy;
+    if (settings()->mode != MODE_CHECK || extent_is_empty(copy->extent)) return true;
+    Transfer transfer = transfer_of_copy(call, request);
+    const Side *overrun = NULL;
+    for (unsigned i = 0; i < transfer.side_count; i++)
+        if (leaves_host_memory(&transfer.sides[i], copy->extent)) overrun = &transfer.sides[i];
+
+    Finding finding = {0};
+    bool found = diagnose_pointers(&finding, &transfer) || diagnose_arguments(&finding, &transfer) ||
+                 diagnose_pitches(&finding, &transfer) || diagnose_overlap(&finding, &transfer, copy);
+    if (!found && !overrun) return true;
+    if (!found) diagnose_unmapped(&finding, &transfer, overrun);
+    bool allowed = !overrun && finding.kind != KIND_ROW_POINTERS;
+    if (!allowed) finding_note(&finding, "a GPU would go ahead; heddle skipped the copy, and returned an error");
+    report_transfer(&finding, &transfer);
+    return allowed;
+}
+
+static void check_rows(Call call, const char *role, Layout layout, Extent extent) {
+    Finding finding = {0};
+    if (settings()->mode != MODE_CHECK || extent_is_empty(extent)) return;
+    Transfer transfer = transfer_to(call, layout, extent);
+    transfer.sides->role = role;
+    if (diagnose_pitches(&finding, &transfer)) report_transfer(&finding, &transfer);
+}
+
+void check_fill(Call call, const Fill *fill) { check_rows(call, "destination", fill->dst, fill->extent); }
+void check_texture_rows(Call call, Layout layout, Extent extent) { check_rows(call, TEXTURE_ROLE, layout, extent); }
+
+static void explain_transfer(Refusal refusal, const Transfer *transfer) {
+    Finding finding = {.kind = KIND_INVALID_ARGUMENT};
+    if (!diagnose_pointers(&finding, transfer) && !diagnose_arguments(&finding, transfer)) {
+        finding.title = finding_format(&finding, "`%s` was refused", call_name(refusal.call));
+        finding.label = refusal.reason;
+        for (unsigned i = 0; i < transfer->side_count; i++)
+            if (!transfer->sides[i].layout.address) finding.help = NULL_POINTER_HELP;
+    }
+    blame(transfer, report_refusal(&finding, refusal));
+}
+
+void explain_refused_copy(Refusal refusal, const CopyRequest *request) {
+    Transfer transfer = transfer_of_copy(refusal.call, request);
+    explain_transfer(refusal, &transfer);
+}
+
+void explain_refused_fill(Refusal refusal, const Fill *fill) {
+    Transfer transfer = transfer_to(refusal.call, fill->dst, fill->extent);
+    explain_transfer(refusal, &transfer);
+}

@@ -1,0 +1,18 @@
+/* Checks of a copy's or fill's arguments. check_copy and the explanations of refusals are in check/check.h. */
+#pragma once
+
+#include "check/check.h"
+#include "check/state/host_buffer.h"
+
+void check_fill(Call call, const Fill *fill);
+
+#define TEXTURE_ROLE "resource"
+
+/* Each of these looks at one side of a copy, named by `role`, and fills in the finding if it sees its mistake. */
+
+/* In copy_pitch.c. `other_pitch` is that of the other side's allocation, or 0. */
+bool diagnose_pitched_side(Finding *finding, const char *call, const char *role, const Allocation *allocation,
+                           Layout layout, Extent extent, uint64_t other_pitch);
+/* In row_pointers.c. */
+bool diagnose_row_pointers(Finding *finding, const char *call, bool is_source, const HostBuffer *buffer, Layout layout,
+                           Extent extent);

@@ -1,0 +1,164 @@
+/* Copies and fills that a GPU accepts, but that do not follow the rows of a pitched allocation.
+ *
+ * Moving padding is no mistake by itself. What counts is a shape that fits packed rows, or some other pitch. */
+#include "check/host/copies.h"
+#include "check/index/stride.h"
+#include "check/state/describe.h"
+#include "finding/copy.h"
+
+#include <string.h>
+
+typedef struct {
+    const char *call, *role;
+    const Allocation *allocation;
+    Layout layout;
+    Extent extent;
+    uint64_t offset, column; /* of the first byte */
+    uint64_t other_pitch;
+} Side;
+
+/* The offset of the first byte of padding that the copy touches, or 0. Columns repeat after `pitch` rows. */
+static uint64_t first_padding(const Side *side) {
+    const Allocation *allocation = side->allocation;
+    if (!allocation_has_padding(allocation)) return 0;
+    for (size_t row = 0; row < MIN(extent_rows(side->extent), allocation->pitch); row++) {
+        uint64_t offset = layout_row(&side->layout, side->extent, row) - allocation->start;
+        uint64_t column = offset % allocation->pitch;
+        if (column + side->extent.width > allocation->width) return offset - column + MAX(column, allocation->width);
+    }
+    return 0;
+}
+
+static void show_padding(Finding *finding, const Side *side, uint64_t offset) {
+    finding_note(finding, "it reaches %s",
+                 describe_address(finding, side->allocation, side->allocation->start + offset, 0));
+}
+
+static bool diagnose_step(Finding *finding, const Side *side, uint64_t padding) {
+    uint64_t step = side->layout.pitch, pitch = side->allocation->pitch;
+    if (step % pitch == 0) return false;
+    finding->kind = KIND_PITCH_MISMATCH;
+    finding->title = finding_format(finding, "`%s` steps through its %s with the wrong pitch", side->call, side->role);
+    finding->label = describe_step(finding, side->allocation, step, 1);
+    show_padding(finding, side, padding);
+    finding->help = finding_format(finding,
+                                   "pass the pitch that the allocation returned as the %s's pitch; each pitch "
+                                   "follows its own pointer",
+                                   side->role);
+    return true;
+}
+
+static bool diagnose_slices(Finding *finding, const Side *side) {
+    const Allocation *allocation = side->allocation;
+    uint64_t slice = allocation->pitch * allocation->height;
+    if (side->extent.depth == 1 || allocation->depth <= 1 || side->layout.pitch != allocation->pitch) return false;
+    /* Any run of whole rows may be seen as slices of some other height. */
+    if (side->layout.slice_pitch % slice == 0 || side->extent.depth > allocation->depth) return false;
+    finding->kind = KIND_PITCH_MISMATCH;
+    finding->title =
+        finding_format(finding, "`%s` steps through its %s with the wrong slice height", side->call, side->role);
+    finding->label = finding_format(finding, "slices were stepped by %s rows, but each has %s",
+                                    COUNT(side->layout.slice_pitch / allocation->pitch), COUNT(allocation->height));
+    finding->help = "a pitched pointer's `ysize` is the height of the allocation, not of the part that is copied";
+    return true;
+}
+
+static bool diagnose_flat(Finding *finding, const Side *side, uint64_t padding) {
+    const Allocation *allocation = side->allocation;
+    uint64_t size = extent_bytes(side->extent), width = allocation->width, pitch = allocation->pitch;
+    bool whole_rows = side->column == 0 && (size % pitch == 0 || size % pitch == width);
+    bool packed_image = side->offset == 0 && size == allocation_data_size(allocation);
+    bool packed_rows = !whole_rows && side->offset % width == 0 && size % width == 0;
+    bool repitched = whole_rows && size > pitch && side->other_pitch && side->other_pitch != pitch;
+    if (!packed_image && !packed_rows && !repitched) return false;
+
+    finding->kind = KIND_PITCH_MISMATCH;
+    finding->title = finding_format(finding, "`%s` ignores the pitch of its %s", side->call, side->role);
+    if (repitched)
+        finding->label = describe_step(finding, allocation, side->other_pitch, 1);
+    else
+        finding->label = finding_format(finding, "this fits rows packed %s bytes apart, but the pitch is %s",
+                                        COUNT(width), COUNT(pitch));
+    show_padding(finding, side, padding);
+    finding->help = "use the 2D form of the call, which takes a pitch for each buffer";
+    finding->example = "cudaMemcpy2D(dst, dstPitch, src, srcPitch, width * sizeof(T), height, kind);\n"
+                       "cudaMemset2D(dst, dstPitch, value, width * sizeof(T), height);";
+    return true;
+}
+
+/* Rows as many as the allocation has columns, and the reverse. */
+static bool diagnose_transposed(Finding *finding, const Side *side) {
+    const Allocation *allocation = side->allocation;
+    Extent extent = side->extent;
+    uint64_t size = allocation->width / extent.height;
+    if (side->offset || side->layout.pitch != allocation->pitch || extent.height == allocation->height ||
+        extent.width == allocation->pitch || extent.depth != MAX(allocation->depth, 1) ||
+        size * extent.height != allocation->width || size * allocation->height != extent.width ||
+        (size != 1 && !element_size_between(1, size)))
+        return false;
+    finding->kind = extent.width > allocation->width ? KIND_PITCH_PADDING : KIND_COPY_OUT_OF_BOUNDS;
+    finding->title =
+        finding_format(finding, "`%s` has the width and the height of its %s exchanged", side->call, side->role);
+    finding->label =
+        finding_format(finding, "it covers %s rows of %s elements, but there are %s rows of %s", COUNT(extent.height),
+                       COUNT(allocation->height), COUNT(allocation->height), COUNT(extent.height));
+    finding->help = WIDTH_FIRST_HELP;
+    return true;
+}
+
+/* Whole rows that start where a row of a packed image would. */
+static bool diagnose_packed_start(Finding *finding, const Side *side, uint64_t padding) {
+    const Allocation *allocation = side->allocation;
+    if (!side->column || side->extent.width != allocation->width || side->offset % allocation->width) return false;
+    finding->kind = KIND_PITCH_MISMATCH;
+    finding->title = finding_format(finding, "`%s` starts in the middle of a row of its %s", side->call, side->role);
+    finding->label =
+        finding_format(finding, "it starts where row %s would if rows were %s bytes apart, but the pitch is %s",
+                       COUNT(side->offset / allocation->width), COUNT(allocation->width), COUNT(allocation->pitch));
+    show_padding(finding, side, padding);
+    finding->help = "find the first row with the pitch too";
+    finding->example = "T *first = (T *)((char *)base + y * pitch);";
+    return true;
+}
+
+static bool diagnose_width(Finding *finding, const Side *side, uint64_t padding) {
+    const Allocation *allocation = side->allocation;
+    uint64_t end = side->column + side->extent.width;
+    bool deliberate = end == allocation->pitch || end == align_up(allocation->width, VECTOR_BYTES) ||
+                      (side->column == 0 && end == side->other_pitch);
+    if (deliberate) return false;
+    finding->kind = KIND_PITCH_PADDING;
+    finding->title = finding_format(finding, "`%s` runs past the end of each row of its %s", side->call, side->role);
+    finding->label = finding_format(finding, "it covers bytes %s to %s of rows that have %s", COUNT(side->column),
+                                    COUNT(end - 1), COUNT(allocation->width));
+    show_padding(finding, side, padding);
+    bool is_texture = strcmp(side->role, TEXTURE_ROLE) == 0;
+    unsigned size = side->column ? 0 : element_size_between(allocation->width, side->extent.width);
+    finding->help = "keep the offset plus the width within the row";
+    uint64_t packed_row = side->offset / allocation->width, packed_column = side->offset % allocation->width;
+    if (side->offset > allocation->pitch && packed_column + side->extent.width <= allocation->width) {
+        finding_note(finding, "it would fit if rows were packed, and then start at row %s, byte %s", COUNT(packed_row),
+                     COUNT(packed_column));
+        finding->help = "find the first row with the pitch too, and keep the column plus the width within the row";
+        finding->example = "T *first = (T *)((char *)base + y * pitch) + x;";
+    }
+    if (!size) return true;
+    finding_note(finding, "that is %u times the allocation's width, as if %s", size,
+                 is_texture ? "one of the two counted in the wrong unit" : "that had been given in elements");
+    finding->help = is_texture ? "a texture's `width` counts elements, and an allocation's bytes"
+                               : "allocate rows of `width * sizeof(T)` bytes";
+    return true;
+}
+
+bool diagnose_pitched_side(Finding *finding, const char *call, const char *role, const Allocation *allocation,
+                           Layout layout, Extent extent, uint64_t other_pitch) {
+    uint64_t offset = layout.address - allocation->start;
+    Side side = {call, role, allocation, layout, extent, offset, offset % allocation->pitch, other_pitch};
+    if (diagnose_slices(finding, &side) || (extent.height > 1 && diagnose_transposed(finding, &side))) return true;
+    uint64_t padding = first_padding(&side);
+    if (!padding) return false;
+    if (extent_rows(extent) == 1) return diagnose_flat(finding, &side, padding);
+    if (extent.height == 1) return false;
+    return diagnose_step(finding, &side, padding) || diagnose_packed_start(finding, &side, padding) ||
+           diagnose_width(finding, &side, padding);
+}

@@ -1,0 +1,103 @@
+/* What is remembered of past accesses, to find races.
+ *
+ * Two cells stand for each tracked byte: its last write, and one of its reads since the last synchronisation, with a
+ * mark of how far apart the other readers are. A byte is tracked at every multiple of the kernel's narrowest access,
+ * except that large allocations have at most every fourth one. A cell names its thread by a serial number that no other
+ * launch uses, so cells never need clearing. They are single words, used without locks: an update that is lost can only
+ * hide a race. */
+#pragma once
+
+#include "check/launch/sync.h"
+
+/* From the bottom up: mark, Strength, site, time, serial. */
+typedef uint64_t Cell;
+enum {
+    MARK_MASK = 3,
+    STRENGTH_SHIFT = 2,
+    STRENGTH_MASK = 3,
+    SITE_SHIFT = 4,
+    TIME_SHIFT = SITE_SHIFT + SITE_BITS,
+    SERIAL_SHIFT = TIME_SHIFT + TIME_BITS
+};
+#define SERIAL_LIMIT (UINT64_C(1) << (64 - SERIAL_SHIFT))
+
+/* A read's mark: where the furthest of the other readers is. */
+enum { ALONE, CROWD_IN_WARP, CROWD_IN_BLOCK, CROWD_IN_GRID };
+/* A write's mark: no reader minds it, because it stored the value that was there or because readers expect it. */
+enum { SILENT = 1 };
+/* Another: an atomic that many lanes make together, which is data rather than a signal. */
+enum { IN_BULK = 2 };
+
+ALWAYS_INLINE uint64_t serial_of(Cell cell) { return cell >> SERIAL_SHIFT; }
+ALWAYS_INLINE uint64_t time_of(Cell cell) { return cell >> TIME_SHIFT & LAST_TIME; }
+ALWAYS_INLINE uint64_t strength_of(Cell cell) { return cell >> STRENGTH_SHIFT & STRENGTH_MASK; }
+ALWAYS_INLINE uint64_t mark_of(Cell cell) { return cell & MARK_MASK; }
+
+/* Whether the launch has written the tracked byte at or below the offset. */
+static inline bool launch_wrote(const Launch *launch, const Target *target, uint64_t offset) {
+    return serial_of(target->writes[offset >> target->shift]) - launch->first_serial < launch->serial_count;
+}
+
+/* NULL if it is not known. */
+static inline const SourceLoc *loc_of_cell(const Launch *launch, Cell cell) {
+    const SourceLoc *loc = launch->sites[(cell >> SITE_SHIFT) % MAX_SITES];
+    return loc == &ambiguous_site ? NULL : loc;
+}
+
+/* What the tests of one request need, in one place so that they stay in registers. */
+typedef struct {
+    uint64_t live_start, live_count; /* serials whose cells may matter */
+    uint64_t block_start, block_count, warp_start;
+    uint64_t barrier, warp_synced;
+    Cell stamp; /* for lane 0 */
+    unsigned shift, size_shift;
+} View;
+
+ALWAYS_INLINE View view_of(const Request *request) {
+    BlockState *block = request->block;
+    Launch *launch = block->launch;
+    const WarpClock *clock = &block->warps[request->warp_index];
+    Probe probe = request->probe;
+    uint32_t site = probe.site % MAX_SITES, time = sync_stamp(block);
+    const SourceLoc *loc = warp_loc(request->warp),
+                    *known = atomic_load_explicit(&launch->sites[site], memory_order_relaxed);
+    if (UNLIKELY(known != loc && known != &ambiguous_site)) launch->sites[site] = known ? &ambiguous_site : loc;
+
+    /* A constant that one thread stores right after a fence is a flag, even if it is not marked volatile. */
+    Strength strength = probe.strength;
+    if (probe.is_flag && clock->fenced == time + 1 && is_power_of_two(request->mask)) strength = STRENGTH_STRONG;
+    if (strength == STRENGTH_VOLATILE && request->target->record) strength = STRENGTH_STRONG;
+
+    View view = {launch->first_serial,
+                 launch->serial_count,
+                 block->first_serial,
+                 serials_per_block(launch),
+                 block->first_serial + (uint64_t)request->warp_index * WARP_LANES,
+                 block->barrier,
+                 clock->synced,
+                 .shift = request->target->shift,
+                 .size_shift = (unsigned)__builtin_ctz(probe.size)};
+    if (!request->target->record) {
+        view.live_start = view.block_start;
+        view.live_count = view.block_count;
+    }
+    view.stamp = view.warp_start << SERIAL_SHIFT | (Cell)time << TIME_SHIFT | (Cell)site << SITE_SHIFT |
+                 (Cell)strength << STRENGTH_SHIFT;
+    return view;
+}
+
+ALWAYS_INLINE View view_for_reading(const Request *request) {
+    if (UNLIKELY(!request->target->was_read)) request->target->was_read = true;
+    return view_of(request);
+}
+
+ALWAYS_INLINE View view_for_writing(const Request *request) {
+    View view = view_of(request);
+    if (request->probe.is_peeked)
+        view.stamp |= SILENT;
+    else if (request->probe.access == ACCESS_ATOMIC && !is_power_of_two(request->mask))
+        view.stamp |= IN_BULK;
+    if (strength_of(view.stamp) == STRENGTH_STRONG && request->target->record)
+        sync_publish(request->block, request->warp_index);
+    return view;
+}

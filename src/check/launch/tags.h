@@ -1,0 +1,29 @@
+/* Tests of the tags that say which bytes and values are defined. See instrument/probes.h. */
+#pragma once
+
+#include "instrument/probes.h"
+#include "kernel/routine.h"
+
+#include <string.h>
+
+/* Memory holds tags in a form in which fresh, zeroed pages are unwritten. The same function converts back. */
+static inline uint8_t stored_tag(uint8_t tag) { return tag ^ TAG_UNWRITTEN; }
+
+ALWAYS_INLINE bool tags_all_defined(const uint8_t *stored, size_t count) {
+    if (count == 1) return stored_tag(*stored) == TAG_DEFINED;
+    if (count == sizeof(uint32_t)) return memcmp(stored, "\1\1\1\1", sizeof(uint32_t)) == 0;
+    uint8_t any = 0;
+    for (size_t i = 0; i < count; i++) any |= stored_tag(stored[i]);
+    return any == TAG_DEFINED;
+}
+
+ALWAYS_INLINE bool tags_any_undefined(const Lanes *tags, unsigned count, LaneMask mask) {
+    uint8_t any = 0;
+    for (unsigned i = 0; i < count; i++)
+        for (unsigned lane = 0; lane < WARP_LANES; lane++) any |= tags[i].u8[lane];
+    if (LIKELY(!any) || mask == ALL_LANES) return any;
+    any = 0;
+    for (unsigned i = 0; i < count; i++)
+        FOR_EACH_LANE(lane, mask) any |= tags[i].u8[lane];
+    return any;
+}

@@ -1,0 +1,160 @@
+/* A short grid or a wrong index is reported when what it missed is downloaded, unless something has written that since.
+ * A short copy is reported when the allocation ends, unless some other copy has gone the same way. */
+#include "check/partial/partial.h"
+
+#include "check/launch/cells.h"
+#include "check/partial/miss.h"
+#include "check/partial/short_copy.h"
+
+#include <stdlib.h>
+
+typedef struct Partial {
+    Miss miss;
+    const CallStack *last_strip; /* a download that stops short of the remainder, for which the host has room */
+    bool has_tail_launch;        /* one that writes its end and not its start, and so may finish any other's work */
+    bool has_other_launch;       /* one whose grid is not far too small, so that such grids may be later steps */
+    Stores stores;               /* of the last launch that wrote it */
+    ShortCopy upload, download;
+    LaunchName upload_reader; /* the first launch to read what the upload left out, or a download with no kernel */
+    bool written_otherwise, read_otherwise;
+} Partial;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+/* Takes the lock. */
+static Partial *open_state(Record *record) {
+    pthread_mutex_lock(&lock);
+    if (!record->partial) record->partial = must_alloc(sizeof(Partial));
+    return record->partial;
+}
+
+static Partial state_of(const Record *record) {
+    pthread_mutex_lock(&lock);
+    Partial state = record && record->partial ? *record->partial : (Partial){0};
+    pthread_mutex_unlock(&lock);
+    return state;
+}
+
+static bool awaits_reader(const Partial *state) {
+    return state->upload.slip && !state->written_otherwise && !state->upload_reader.stack;
+}
+
+bool partial_wants_reads(const Record *record) {
+    Partial state = state_of(record);
+    return awaits_reader(&state);
+}
+
+static void note_reads(const Launch *launch, const Target *target) {
+    if (!target_was_read_to_end(target)) return;
+    Partial *state = open_state(target->record);
+    if (awaits_reader(state)) state->upload_reader = launch->name;
+    pthread_mutex_unlock(&lock);
+}
+
+static void note_writes(const Launch *launch, const Target *target) {
+    if (!target->writable || !target->store_sizes) return;
+    bool reaches_end = launch_wrote(launch, target, allocation_data_end(&target->record->allocation) - 1);
+    ShortGrid grid = short_grid_find(launch, target);
+    Coverage coverage = coverage_find(launch, target);
+    Strips strip = reaches_end ? (Strips){0} : strip_find(launch, target);
+    Partial *state = open_state(target->record);
+    state->miss.coverage = coverage;
+    strips_add(&state->miss.strips, state->has_tail_launch ? (Strips){0} : strip);
+    state->has_other_launch |= grid.slip != GRID_FAR_TOO_SMALL;
+    bool is_excused = state->has_tail_launch || (grid.slip == GRID_FAR_TOO_SMALL && state->has_other_launch);
+    state->miss.grid = is_excused ? (ShortGrid){0} : grid;
+    state->stores = reaches_end ? (Stores){target->store_sizes, target->stores_vectors} : (Stores){0};
+    state->has_tail_launch |= reaches_end && !launch_wrote(launch, target, 0);
+    pthread_mutex_unlock(&lock);
+}
+
+void partial_launch_ended(const Launch *launch, const Target *target) {
+    note_reads(launch, target);
+    note_writes(launch, target);
+}
+
+void partial_written(Record *record, uint64_t end) {
+    pthread_mutex_lock(&lock);
+    if (record->partial) {
+        record->partial->miss = (Miss){
+            .strips = end < allocation_data_end(&record->allocation) ? record->partial->miss.strips : (Strips){0}};
+        record->partial->stores = (Stores){0};
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+static bool copies_byte(const Copy *copy, uint64_t address) {
+    Footprint rows = footprint_of_rows(copy->src.address, &copy->src, copy->extent);
+    bool copied = footprint_holds(rows, address);
+    free(rows.items);
+    return copied;
+}
+
+static bool is_host(const Record *record) { return !record || memory_host_can_use(record->allocation.kind); }
+
+static bool copies_last_strip(const Strips *strips, const Allocation *allocation, const Copy *copy,
+                              const Record *pinned) {
+    if (!strips->unit) return false;
+    uint64_t left = allocation->size % strips->length, offset = copy->src.address - allocation->start;
+    if (offset + strips->length + left != allocation->size) return false;
+    uint64_t units = (strips->length + left) / strips->unit, each = strips->length / strips->unit;
+    return room_on_host(copy->dst.address, pinned) * each == extent_bytes(copy->extent) * units;
+}
+
+static void note_copy_from(Record *src, const CallStack *stack, const Copy *copy, const Record *dst) {
+    const Allocation *allocation = &src->allocation;
+    Partial before = state_of(src);
+    if (is_host(dst) && miss_exists(&before.miss, allocation) && !src->cause &&
+        copies_byte(copy, allocation->start + miss_offset(&before.miss, allocation)))
+        miss_report(&before.miss, allocation, stack);
+    bool is_round_trip = is_host(dst) && awaits_reader(&before) && !src->kernel_wrote &&
+                         fetches_into_whole_buffer(allocation, copy, dst, &before.upload);
+    bool is_last_strip = is_host(dst) && copies_last_strip(&before.miss.strips, allocation, copy, dst);
+
+    ShortCopy download =
+        is_host(dst) ? short_download_find(allocation, stack, copy, dst, before.stores) : (ShortCopy){0};
+    Partial *state = open_state(src);
+    state->read_otherwise |= !download.slip;
+    state->download = download;
+    if (is_round_trip && awaits_reader(state)) state->upload_reader = (LaunchName){.stack = stack};
+    if (is_last_strip) state->last_strip = stack;
+    pthread_mutex_unlock(&lock);
+}
+
+/* A part of what kernels have computed may well be reset. */
+static void note_copy_to(Record *dst, const CallStack *stack, const Copy *copy, const Record *src) {
+    ShortCopy upload = is_host(src) ? short_upload_find(&dst->allocation, stack, copy, src) : (ShortCopy){0};
+    Partial *state = open_state(dst);
+    state->written_otherwise |= !upload.slip || (dst->kernel_wrote && !state->upload.slip);
+    state->upload = upload;
+    pthread_mutex_unlock(&lock);
+}
+
+void partial_copied(const CallStack *stack, const Copy *copy, Record *dst, Record *src) {
+    if (src) note_copy_from(src, stack, copy, dst);
+    if (dst) note_copy_to(dst, stack, copy, src);
+}
+
+void partial_conclude(const Allocation *allocation) {
+    Record *record = record_of(allocation);
+    Partial state = state_of(record);
+    if (record && !record->cause && !record->exported) {
+        allocation = &record->allocation; /* as it was made: its release is no part of the story */
+        if (miss_exists(&state.miss, allocation) && (state.last_strip || memory_host_can_use(allocation->kind)))
+            miss_report(&state.miss, allocation, state.last_strip);
+        else if (state.upload_reader.stack && !state.written_otherwise)
+            short_upload_report(allocation, &state.upload, &state.upload_reader);
+        else if (state.download.slip && !state.read_otherwise)
+            short_download_report(allocation, &state.download);
+    }
+    record_release(record);
+}
+
+bool partial_explain_unwritten(Finding *finding, const Allocation *allocation) {
+    Record *record = record_of(allocation);
+    Partial state = state_of(record);
+    record_release(record);
+    bool exists = miss_exists(&state.miss, allocation);
+    if (exists) miss_note(finding, &state.miss, allocation);
+    return exists;
+}

@@ -1,0 +1,36 @@
+/* Recognises a copy between an allocation and the host that was meant to move all of it, and moves only the start of
+ * each row. The host's buffer must be just right for the whole. */
+#pragma once
+
+#include "check/state/describe.h"
+
+typedef struct {
+    enum { COPY_IS_WHOLE, COPY_COUNTS_ELEMENTS, COPY_HALVES_ELEMENTS, COPY_SIZES_POINTER, COPY_SIZES_ONE_ROW } slip;
+    const CallStack *stack;
+    uint64_t width, meant_width;
+} ShortCopy;
+
+/* How a kernel has filled an allocation to its end. All zero if none has. */
+typedef struct {
+    uint64_t sizes; /* as in Target.store_sizes */
+    bool has_vectors;
+} Stores;
+
+/* The side of a square matrix of `size` bytes whose rows have `row_size`, or 0 if there is none. */
+uint64_t side_of_square(uint64_t row_size, uint64_t size);
+
+/* `pinned` is NULL for ordinary host memory. Every upload must be shown, before its bytes move. */
+ShortCopy short_upload_find(const Allocation *allocation, const CallStack *stack, const Copy *copy,
+                            const Record *pinned);
+ShortCopy short_download_find(const Allocation *allocation, const CallStack *stack, const Copy *copy,
+                              const Record *pinned, Stores stores);
+
+/* `reader` is the launch that read what was left out. */
+void short_upload_report(const Allocation *allocation, const ShortCopy *upload, const LaunchName *reader);
+void short_download_report(const Allocation *allocation, const ShortCopy *download);
+
+/* From the address to the end of its buffer, or 0 if that is not known. */
+uint64_t room_on_host(uint64_t address, const Record *pinned);
+/* Whether a download looks like the way back of all that the short upload was meant to send. */
+bool fetches_into_whole_buffer(const Allocation *allocation, const Copy *copy, const Record *pinned,
+                               const ShortCopy *upload);

@@ -1,0 +1,154 @@
+/* Looks among an allocation's last copies and fills for the one that was meant to cover an unwritten address. */
+#include "check/partial/partial.h"
+#include "check/partial/short_copy.h"
+#include "finding/copy.h"
+
+#include <string.h>
+
+static uint64_t write_end(const Write *write) {
+    return write->offset + (extent_rows(write->extent) - 1) * write->pitch + write->extent.width;
+}
+
+/* A write, beside the unwritten element that it was meant to cover. Each diagnosis returns a clause that says how it
+ * fell short, and sets the help; or NULL if it does not see its slip. */
+typedef struct {
+    const Allocation *allocation;
+    const Write *write;
+    uint64_t offset, size;
+    uint64_t column, width, full_width; /* of the write, in bytes */
+    const char *measure;                /* what its call names the width */
+} Shortfall;
+
+static const char *diagnose_width(Finding *finding, const Shortfall *gap) {
+    unsigned factor = gap->column ? 0 : element_size_between(gap->width, gap->full_width);
+    if (factor == 2 && gap->size == sizeof(uint64_t)) {
+        finding->help = finding_format(finding, "take `sizeof` of the data's own type: the %s should be %s bytes",
+                                       gap->measure, COUNT(gap->full_width));
+        return "it allowed 4 bytes for each element, but they have 8";
+    }
+    if (!factor || factor % gap->size) return NULL;
+    finding->help = finding_format(finding, "multiply by the element's size: the %s should be %s bytes", gap->measure,
+                                   COUNT(gap->full_width));
+    if (gap->allocation->kind == MEMORY_ARRAY && gap->width % factor == 0)
+        finding->help = finding_format(finding,
+                                       "%s; or, if the array was meant to be %s elements wide, give its "
+                                       "allocation the width in elements",
+                                       finding->help, COUNT(gap->width / factor));
+    return finding_format(finding, "%s was given as the %s: elements, where bytes are needed", COUNT(gap->width),
+                          gap->measure);
+}
+
+static const char *diagnose_one_row(Finding *finding, const Shortfall *gap) {
+    bool is_flat = !gap->write->offset && extent_rows(gap->write->extent) == 1;
+    uint64_t side = is_flat ? side_of_square(gap->width, gap->allocation->size) : 0;
+    if (!side) return NULL;
+    finding->help = finding_format(finding, "multiply by both the rows and the columns: the size should be %s bytes",
+                                   COUNT(gap->allocation->size));
+    return finding_format(finding, "it covered one row of a matrix of %s x %s", COUNT(side), COUNT(side));
+}
+
+static const char *diagnose_start(Finding *finding, const Shortfall *gap) {
+    uint64_t pitch = gap->allocation->pitch, scaled = gap->column * gap->size;
+    bool would_end_row = scaled > gap->column && scaled + gap->width == gap->full_width;
+    if (would_end_row && (pitch ? gap->offset % pitch : gap->offset) >= scaled) {
+        finding->help = finding_format(finding, "the offset is in bytes: it should be %s", COUNT(scaled));
+        return finding_format(finding, "%s was given as the offset: elements, where bytes are needed",
+                              COUNT(gap->column));
+    }
+    if (gap->column % gap->size == 0) return NULL;
+    finding->help = "positions and offsets in linear memory are in bytes: multiply by the element's size";
+    return finding_format(finding, "it started at byte %s%s, which is inside an element of %s bytes",
+                          COUNT(gap->column), pitch ? " of each row" : "", COUNT(gap->size));
+}
+
+static const char *diagnose_height(Finding *finding, const Shortfall *gap) {
+    const Allocation *allocation = gap->allocation;
+    if (!allocation->pitch || gap->offset < write_end(gap->write) || gap->width < gap->full_width) return NULL;
+    if (allocation->depth > 1 && gap->write->extent.height == allocation->height) {
+        finding->help = "give the call this allocation's own depth";
+        return finding_format(finding, "it covered %s of the %s slices", COUNT(gap->write->extent.depth),
+                              COUNT(allocation->depth));
+    }
+    finding->help = "give the call this allocation's own height";
+    return finding_format(finding, "it stopped after row %s, but there are %s rows",
+                          COUNT((write_end(gap->write) - 1) / allocation->pitch), COUNT(allocation_rows(allocation)));
+}
+
+static const char *diagnose_pointer_size(Finding *finding, const Shortfall *gap) {
+    if (gap->write->offset || extent_rows(gap->write->extent) > 1 || gap->width != sizeof(void *)) return NULL;
+    finding->help = "`sizeof` of a pointer is not the size of what it points to";
+    return "it wrote as many bytes as a pointer has";
+}
+
+static const char *diagnose_write(Finding *finding, const Allocation *allocation, const Write *write, uint64_t offset,
+                                  uint64_t size) {
+    static const char *(*const steps[])(Finding *, const Shortfall *) = {
+        diagnose_width, diagnose_one_row, diagnose_start, diagnose_height, diagnose_pointer_size};
+    bool has_rows = extent_rows(write->extent) > 1;
+    Shortfall gap = {allocation,
+                     write,
+                     offset,
+                     size,
+                     .column = allocation->pitch ? write->offset % allocation->pitch : write->offset,
+                     .width = write->extent.width,
+                     .full_width = has_rows && !allocation->pitch ? write->pitch : allocation_width(allocation),
+                     .measure = has_rows ? "width" : "size"};
+    const char *slip = NULL;
+    for (size_t i = 0; i < COUNT_OF(steps) && !slip; i++) slip = steps[i](finding, &gap);
+    return slip;
+}
+
+static bool was_made_in_3d(const Allocation *allocation) { return strstr(allocation->made_by.name, "3D") != NULL; }
+
+static void diagnose_history(Finding *finding, const Allocation *allocation, const History *history, uint64_t address,
+                             uint64_t size) {
+    finding->help =
+        "device memory starts with garbage: clear it with cudaMemset, or write every element before it is read";
+    if (partial_explain_unwritten(finding, allocation)) return;
+    if (!history->count) {
+        finding_note(finding, "no copy or fill has written this allocation%s",
+                     history->kernel_wrote ? ", and kernels only other parts of it" : "");
+        if (allocation->pitch && !history->kernel_wrote && was_made_in_3d(allocation))
+            finding_note(finding, "a copy whose extent has a height or a depth of 0 succeeds, and copies nothing");
+        return;
+    }
+    const Write *write;
+    for (uint64_t age = 0; (write = history_write(history, age)); age++) {
+        const char *slip = diagnose_write(finding, allocation, write, address - allocation->start, size);
+        if (!slip) continue;
+        finding_note_at(finding, trace_of_stack(&finding->arena, write->stack), "`%s` fell short: %s",
+                        write->stack->name, slip);
+        return;
+    }
+    const Write *last = history_write(history, 0);
+    finding_note_at(finding, trace_of_stack(&finding->arena, last->stack),
+                    "the last call to write it was `%s`, with %s of its %s bytes", last->stack->name,
+                    COUNT(extent_bytes(last->extent)), COUNT(allocation_data_size(allocation)));
+    finding->help = "check the size of that call, and that its source was written in full";
+}
+
+/* Where the copy took that byte from, or 0 if it did not cover it. */
+static uint64_t source_of(const Write *write, uint64_t offset) {
+    if (!write->source.address || write->extent.depth > 1 || offset < write->offset) return 0;
+    uint64_t distance = offset - write->offset, row = write->extent.height > 1 ? distance / write->pitch : 0;
+    uint64_t column = distance - row * write->pitch;
+    if (row >= write->extent.height || column >= write->extent.width) return 0;
+    return write->source.address + row * write->source.pitch + column;
+}
+
+/* A copy within the device passes unwritten bytes on, and then the slip lies in its source's history. */
+void diagnose_unwritten(Finding *finding, const Allocation *allocation, const History *history, uint64_t address,
+                        uint64_t size) {
+    const Write *last = history_write(history, 0);
+    uint64_t from = last ? source_of(last, address - allocation->start) : 0;
+    Allocation source;
+    if (!from || !memory_nearest(from, &source) || !allocation_holds(&source, from)) {
+        diagnose_history(finding, allocation, history, address, size);
+        return;
+    }
+    finding_note_at(finding, trace_of_stack(&finding->arena, last->stack), "`%s` brought it unwritten from its source",
+                    last->stack->name);
+    note_allocation(finding, &source, "that source");
+    History earlier = record_history(&source);
+    diagnose_history(finding, &source, &earlier, from, size);
+}

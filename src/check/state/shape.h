@@ -1,0 +1,20 @@
+/* The rows of an allocation. One without a pitch has a single row. */
+#pragma once
+
+#include "memory/memory.h"
+
+static inline uint64_t allocation_rows(const Allocation *a) { return MAX(a->height, 1) * MAX(a->depth, 1); }
+static inline uint64_t allocation_width(const Allocation *a) { return a->pitch ? a->width : a->size; }
+/* Without the padding. */
+static inline uint64_t allocation_data_size(const Allocation *a) { return allocation_width(a) * allocation_rows(a); }
+static inline uint64_t allocation_data_end(const Allocation *a) {
+    return (allocation_rows(a) - 1) * a->pitch + allocation_width(a);
+}
+static inline bool allocation_is_pitched(const Allocation *a) { return a->pitch && a->kind != MEMORY_ARRAY; }
+static inline bool allocation_has_padding(const Allocation *a) {
+    return allocation_is_pitched(a) && a->pitch > a->width;
+}
+static inline bool allocation_holds(const Allocation *a, uint64_t address) { return address - a->start < a->size; }
+static inline bool allocation_pads(const Allocation *a, uint64_t offset) {
+    return allocation_has_padding(a) && offset % a->pitch >= a->width;
+}
