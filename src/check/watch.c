@@ -9,6 +9,7 @@
 #include "check/index/stride.h"
 #include "check/kernel/uninitialized.h"
 #include "check/partial/partial.h"
+#include "check/partial/remainder.h"
 #include "heap/heap.h"
 
 static void allocated(Allocation *allocation) {
@@ -98,9 +99,9 @@ static void write_rows(Record *record, Use use, Write write, const Layout *layou
     if (!record) return;
     use.access = ACCESS_WRITE;
     use_rows(record, use, layout, extent);
-    write.offset = layout->address - record->allocation.start;
-    partial_written(record, write.offset + layout_span(layout, extent));
-    write.pitch = layout->pitch;
+    write.place = *layout;
+    write.place.address -= record->allocation.start;
+    partial_written(record, write.place.address + layout_span(layout, extent));
     write.extent = extent;
     record_write(record, write);
 }
@@ -140,6 +141,7 @@ static void conclude(const Allocation *allocation, void *unused) {
 
 static void exiting(void) {
     memory_for_each(conclude, NULL);
+    remainder_conclude(0, UINT64_MAX);
     if (!any_kernel_faulted()) report_leaks();
     report_finish();
 }

@@ -77,6 +77,7 @@ static Node **search(uint64_t address, bool inside) {
     return NULL;
 }
 
+/* Forgets a block that is about to end. */
 static bool take(const void *memory, HeapBlock *block) {
     pthread_mutex_lock(&lock);
     Node **link = search((uintptr_t)memory, false);
@@ -88,6 +89,7 @@ static bool take(const void *memory, HeapBlock *block) {
         spare = node;
     }
     pthread_mutex_unlock(&lock);
+    if (link && block->on_end) block->on_end(block->start, block->size);
     return link != NULL;
 }
 
@@ -99,9 +101,17 @@ static bool find(uint64_t address, HeapBlock *found) {
     return link != NULL;
 }
 
+static bool on_end(uint64_t address, BlockEnd *handler) {
+    pthread_mutex_lock(&lock);
+    Node **link = search(address, true);
+    if (link) (*link)->block.on_end = handler;
+    pthread_mutex_unlock(&lock);
+    return link != NULL;
+}
+
 static void on_stray_free(StrayFree *handler) { stray_free = handler; }
 
-EXPORT const Heap heddle_heap = {find, on_stray_free};
+EXPORT const Heap heddle_heap = {find, on_end, on_stray_free};
 
 typedef struct {
     HeapBlock block;
@@ -118,7 +128,7 @@ static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *arg)
 static void *record(void *memory, size_t size, const void *caller) {
     static atomic_uint unwound;
     if (!memory) return NULL;
-    Unwinding walk = {.block = {(uintptr_t)memory, size, {caller}}};
+    Unwinding walk = {.block = {(uintptr_t)memory, size, .frames = {caller}}};
     bool early = unwound < ALWAYS_UNWIND_FIRST;
     if (early) unwound++;
     if (early || size >= ALWAYS_UNWIND_SIZE) _Unwind_Backtrace(add_frame, &walk);

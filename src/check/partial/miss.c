@@ -12,6 +12,10 @@ bool miss_exists(const Miss *miss, const Allocation *allocation) {
     return miss->coverage.formula.slip || strips_end(&miss->strips, allocation) || miss->grid.slip;
 }
 
+bool miss_is_remainder(const Miss *miss, const Allocation *allocation) {
+    return !miss->coverage.formula.slip && strips_end(&miss->strips, allocation);
+}
+
 uint64_t miss_offset(const Miss *miss, const Allocation *allocation) {
     if (miss->coverage.formula.slip) return miss->coverage.first_missed;
     uint64_t end = strips_end(&miss->strips, allocation);

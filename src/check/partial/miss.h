@@ -13,6 +13,9 @@ typedef struct {
 } Miss;
 
 bool miss_exists(const Miss *miss, const Allocation *allocation);
+/* Whether it exists, and the strips are what counts. */
+bool miss_is_remainder(const Miss *miss, const Allocation *allocation);
+
 /* These are for one that exists. */
 uint64_t miss_offset(const Miss *miss, const Allocation *allocation);
 /* With no download, the host uses the allocation itself. */

@@ -1,19 +1,18 @@
 /* A short grid or a wrong index is reported when what it missed is downloaded, unless something has written that since.
- * A short copy is reported when the allocation ends, unless some other copy has gone the same way. */
+ * For the remainder of strips, see remainder.c. A short copy is reported when the allocation ends, unless some other
+ * copy has gone the same way. */
 #include "check/partial/partial.h"
 
 #include "check/launch/cells.h"
 #include "check/partial/miss.h"
+#include "check/partial/remainder.h"
 #include "check/partial/short_copy.h"
-
-#include <stdlib.h>
 
 typedef struct Partial {
     Miss miss;
-    const CallStack *last_strip; /* a download that stops short of the remainder, for which the host has room */
-    bool has_tail_launch;        /* one that writes its end and not its start, and so may finish any other's work */
-    bool has_other_launch;       /* one whose grid is not far too small, so that such grids may be later steps */
-    Stores stores;               /* of the last launch that wrote it */
+    bool has_tail_launch;  /* one that writes its end and not its start, and so may finish any other's work */
+    bool has_other_launch; /* one whose grid is not far too small, so that such grids may be later steps */
+    Stores stores;         /* of the last launch that wrote it */
     ShortCopy upload, download;
     LaunchName upload_reader; /* the first launch to read what the upload left out, or a download with no kernel */
     bool written_otherwise, read_otherwise;
@@ -83,33 +82,23 @@ void partial_written(Record *record, uint64_t end) {
     pthread_mutex_unlock(&lock);
 }
 
-static bool copies_byte(const Copy *copy, uint64_t address) {
-    Footprint rows = footprint_of_rows(copy->src.address, &copy->src, copy->extent);
-    bool copied = footprint_holds(rows, address);
-    free(rows.items);
-    return copied;
-}
-
 static bool is_host(const Record *record) { return !record || memory_host_can_use(record->allocation.kind); }
 
-static bool copies_last_strip(const Strips *strips, const Allocation *allocation, const Copy *copy,
-                              const Record *pinned) {
-    if (!strips->unit) return false;
-    uint64_t left = allocation->size % strips->length, offset = copy->src.address - allocation->start;
-    if (offset + strips->length + left != allocation->size) return false;
-    uint64_t units = (strips->length + left) / strips->unit, each = strips->length / strips->unit;
-    return room_on_host(copy->dst.address, pinned) * each == extent_bytes(copy->extent) * units;
+static void download_miss(const Miss *miss, const Allocation *allocation, const CallStack *stack, const Copy *copy,
+                          const Record *dst) {
+    if (miss_is_remainder(miss, allocation))
+        remainder_downloaded(miss, allocation, stack, copy, dst);
+    else if (miss_exists(miss, allocation) &&
+             copy_destination_of(copy, allocation->start + miss_offset(miss, allocation)).end)
+        miss_report(miss, allocation, stack);
 }
 
 static void note_copy_from(Record *src, const CallStack *stack, const Copy *copy, const Record *dst) {
     const Allocation *allocation = &src->allocation;
     Partial before = state_of(src);
-    if (is_host(dst) && miss_exists(&before.miss, allocation) && !src->cause &&
-        copies_byte(copy, allocation->start + miss_offset(&before.miss, allocation)))
-        miss_report(&before.miss, allocation, stack);
+    if (is_host(dst) && !src->cause) download_miss(&before.miss, allocation, stack, copy, dst);
     bool is_round_trip = is_host(dst) && awaits_reader(&before) && !src->kernel_wrote &&
                          fetches_into_whole_buffer(allocation, copy, dst, &before.upload);
-    bool is_last_strip = is_host(dst) && copies_last_strip(&before.miss.strips, allocation, copy, dst);
 
     ShortCopy download =
         is_host(dst) ? short_download_find(allocation, stack, copy, dst, before.stores) : (ShortCopy){0};
@@ -117,7 +106,6 @@ static void note_copy_from(Record *src, const CallStack *stack, const Copy *copy
     state->read_otherwise |= !download.slip;
     state->download = download;
     if (is_round_trip && awaits_reader(state)) state->upload_reader = (LaunchName){.stack = stack};
-    if (is_last_strip) state->last_strip = stack;
     pthread_mutex_unlock(&lock);
 }
 
@@ -135,18 +123,25 @@ void partial_copied(const CallStack *stack, const Copy *copy, Record *dst, Recor
     if (dst) note_copy_to(dst, stack, copy, src);
 }
 
+/* The record has the allocation as it was made: its release is no part of the story. */
+static void conclude(const Record *record) {
+    const Allocation *allocation = &record->allocation;
+    Partial state = state_of(record);
+    bool is_hosts = memory_host_can_use(allocation->kind);
+    if (is_hosts && miss_is_remainder(&state.miss, allocation))
+        remainder_left_in_place(&state.miss, record);
+    else if (is_hosts && miss_exists(&state.miss, allocation))
+        miss_report(&state.miss, allocation, NULL);
+    else if (state.upload_reader.stack && !state.written_otherwise)
+        short_upload_report(allocation, &state.upload, &state.upload_reader);
+    else if (state.download.slip && !state.read_otherwise)
+        short_download_report(allocation, &state.download);
+}
+
 void partial_conclude(const Allocation *allocation) {
     Record *record = record_of(allocation);
-    Partial state = state_of(record);
-    if (record && !record->cause && !record->exported) {
-        allocation = &record->allocation; /* as it was made: its release is no part of the story */
-        if (miss_exists(&state.miss, allocation) && (state.last_strip || memory_host_can_use(allocation->kind)))
-            miss_report(&state.miss, allocation, state.last_strip);
-        else if (state.upload_reader.stack && !state.written_otherwise)
-            short_upload_report(allocation, &state.upload, &state.upload_reader);
-        else if (state.download.slip && !state.read_otherwise)
-            short_download_report(allocation, &state.download);
-    }
+    if (record && !record->cause && !record->exported) conclude(record);
+    if (ends_with_record(record)) remainder_conclude(allocation->start, allocation->size);
     record_release(record);
 }
 

@@ -1,12 +1,13 @@
 /* Looks among an allocation's last copies and fills for the one that was meant to cover an unwritten address. */
 #include "check/partial/partial.h"
 #include "check/partial/short_copy.h"
+#include "check/state/footprint.h"
 #include "finding/copy.h"
 
 #include <string.h>
 
 static uint64_t write_end(const Write *write) {
-    return write->offset + (extent_rows(write->extent) - 1) * write->pitch + write->extent.width;
+    return write->place.address + layout_span(&write->place, write->extent);
 }
 
 /* A write, beside the unwritten element that it was meant to cover. Each diagnosis returns a clause that says how it
@@ -39,7 +40,7 @@ static const char *diagnose_width(Finding *finding, const Shortfall *gap) {
 }
 
 static const char *diagnose_one_row(Finding *finding, const Shortfall *gap) {
-    bool is_flat = !gap->write->offset && extent_rows(gap->write->extent) == 1;
+    bool is_flat = !gap->write->place.address && extent_rows(gap->write->extent) == 1;
     uint64_t side = is_flat ? side_of_square(gap->width, gap->allocation->size) : 0;
     if (!side) return NULL;
     finding->help = finding_format(finding, "multiply by both the rows and the columns: the size should be %s bytes",
@@ -75,7 +76,7 @@ static const char *diagnose_height(Finding *finding, const Shortfall *gap) {
 }
 
 static const char *diagnose_pointer_size(Finding *finding, const Shortfall *gap) {
-    if (gap->write->offset || extent_rows(gap->write->extent) > 1 || gap->width != sizeof(void *)) return NULL;
+    if (gap->write->place.address || extent_rows(gap->write->extent) > 1 || gap->width != sizeof(void *)) return NULL;
     finding->help = "`sizeof` of a pointer is not the size of what it points to";
     return "it wrote as many bytes as a pointer has";
 }
@@ -89,9 +90,9 @@ static const char *diagnose_write(Finding *finding, const Allocation *allocation
                      write,
                      offset,
                      size,
-                     .column = allocation->pitch ? write->offset % allocation->pitch : write->offset,
+                     .column = allocation->pitch ? write->place.address % allocation->pitch : write->place.address,
                      .width = write->extent.width,
-                     .full_width = has_rows && !allocation->pitch ? write->pitch : allocation_width(allocation),
+                     .full_width = has_rows && !allocation->pitch ? write->place.pitch : allocation_width(allocation),
                      .measure = has_rows ? "width" : "size"};
     const char *slip = NULL;
     for (size_t i = 0; i < COUNT_OF(steps) && !slip; i++) slip = steps[i](finding, &gap);
@@ -129,11 +130,8 @@ static void diagnose_history(Finding *finding, const Allocation *allocation, con
 
 /* Where the copy took that byte from, or 0 if it did not cover it. */
 static uint64_t source_of(const Write *write, uint64_t offset) {
-    if (!write->source.address || write->extent.depth > 1 || offset < write->offset) return 0;
-    uint64_t distance = offset - write->offset, row = write->extent.height > 1 ? distance / write->pitch : 0;
-    uint64_t column = distance - row * write->pitch;
-    if (row >= write->extent.height || column >= write->extent.width) return 0;
-    return write->source.address + row * write->source.pitch + column;
+    Copy back = {write->source, write->place, write->extent};
+    return write->source.address ? copy_destination_of(&back, offset).start : 0;
 }
 
 /* A copy within the device passes unwritten bytes on, and then the slip lies in its source's history. */

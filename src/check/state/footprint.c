@@ -40,6 +40,17 @@ bool footprint_holds(Footprint footprint, uint64_t offset) {
     return footprints_meet(footprint, (Footprint){&(Interval){offset, offset + 1}, 1, 1}, &offset);
 }
 
+Interval copy_destination_of(const Copy *copy, uint64_t address) {
+    Extent extent = copy->extent;
+    uint64_t x = address - copy->src.address, z = extent.depth > 1 ? x / copy->src.slice_pitch : 0;
+    x -= z * copy->src.slice_pitch;
+    uint64_t y = extent.height > 1 ? x / copy->src.pitch : 0;
+    x -= y * copy->src.pitch;
+    if (x >= extent.width || y >= extent.height || z >= extent.depth) return (Interval){0};
+    uint64_t row = layout_row(&copy->dst, extent, z * extent.height + y);
+    return (Interval){row + x, row + extent.width};
+}
+
 static size_t bitmap_size(uint64_t size) { return divide_up(size, WORD_BITS) * sizeof(uint64_t); }
 
 ByteSet *byte_set_new(uint64_t size) {

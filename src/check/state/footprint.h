@@ -19,6 +19,9 @@ Footprint footprint_clone(Footprint footprint);
 bool footprints_meet(Footprint a, Footprint b, uint64_t *offset);
 bool footprint_holds(Footprint footprint, uint64_t offset);
 
+/* Where the copy puts the byte at that address, and the rest of its row. All zero if it does not read it. */
+Interval copy_destination_of(const Copy *copy, uint64_t address);
+
 /* A set that many threads may add to at once. */
 typedef struct {
     _Atomic uint64_t *words;

@@ -13,7 +13,7 @@ enum { MAX_WRITES = 4 };
 /* A copy or fill into an allocation. */
 typedef struct {
     const CallStack *stack;
-    uint64_t offset, pitch;
+    Layout place; /* its address is an offset in the allocation */
     Extent extent;
     Layout source; /* of a copy within the device */
 } Write;
