@@ -43,6 +43,9 @@
 #define __NV_SILENCE_DEPRECATION_BEGIN
 #define __NV_SILENCE_DEPRECATION_END
 
+/* Takes the brackets off a list that was passed to a macro. */
+#define __HEDDLE_UNPACK(...) __VA_ARGS__
+
 /* For the functions of these headers. They have no source lines of their own, so findings point at their callers. */
 #define __HEDDLE_INLINE __inline__ __attribute__((always_inline, __artificial__))
 #ifdef __CUDA__

@@ -64,11 +64,10 @@ static __HEDDLE_DEVICE void fill_fragment(fragment<_Use, _M, _N, _K, _T, _Layout
 
 /* The builtins take pointers to `Word`, and layouts as constants. */
 #define __HEDDLE_IS_COLUMNS(Layout) __is_same(Layout, col_major)
-#define __HEDDLE_SHAPE(m, n, k) m, n, k
 
 #define __HEDDLE_FACTOR(use, shape, T, Stored, Word, load)                                                             \
     template <class _Layout>                                                                                           \
-    static __HEDDLE_DEVICE void load_matrix_sync(fragment<use, __HEDDLE_SHAPE shape, T, _Layout> &matrix,              \
+    static __HEDDLE_DEVICE void load_matrix_sync(fragment<use, __HEDDLE_UNPACK shape, T, _Layout> &matrix,             \
                                                  const Stored *from, unsigned stride) {                                \
         load((Word *)matrix.x, (const Word *)from, stride, __HEDDLE_IS_COLUMNS(_Layout));                              \
     }
@@ -78,13 +77,13 @@ static __HEDDLE_DEVICE void fill_fragment(fragment<_Use, _M, _N, _K, _T, _Layout
     __HEDDLE_FACTOR(matrix_b, shape, T, Stored, Word, prefix##_ld_b##suffix)
 
 #define __HEDDLE_ACCUMULATOR(shape, T, Word, load, store)                                                              \
-    static __HEDDLE_DEVICE void load_matrix_sync(fragment<accumulator, __HEDDLE_SHAPE shape, T> &matrix,               \
+    static __HEDDLE_DEVICE void load_matrix_sync(fragment<accumulator, __HEDDLE_UNPACK shape, T> &matrix,              \
                                                  const T *from, unsigned stride, layout_t layout) {                    \
         layout == mem_row_major ? load((Word *)matrix.x, (const Word *)from, stride, 0)                                \
                                 : load((Word *)matrix.x, (const Word *)from, stride, 1);                               \
     }                                                                                                                  \
-    static __HEDDLE_DEVICE void store_matrix_sync(T *to, const fragment<accumulator, __HEDDLE_SHAPE shape, T> &matrix, \
-                                                  unsigned stride, layout_t layout) {                                  \
+    static __HEDDLE_DEVICE void store_matrix_sync(                                                                     \
+        T *to, const fragment<accumulator, __HEDDLE_UNPACK shape, T> &matrix, unsigned stride, layout_t layout) {      \
         layout == mem_row_major ? store((Word *)to, (Word *)matrix.x, stride, 0)                                       \
                                 : store((Word *)to, (Word *)matrix.x, stride, 1);                                      \
     }
@@ -97,9 +96,9 @@ static __HEDDLE_DEVICE void fill_fragment(fragment<_Use, _M, _N, _K, _T, _Layout
 #define __HEDDLE_PRODUCT(shape, D, DWord, T, Word, C, CWord, builtin)                                                  \
     template <class _A, class _B>                                                                                      \
     static __HEDDLE_DEVICE void mma_sync(                                                                              \
-        fragment<accumulator, __HEDDLE_SHAPE shape, D> &d, const fragment<matrix_a, __HEDDLE_SHAPE shape, T, _A> &a,   \
-        const fragment<matrix_b, __HEDDLE_SHAPE shape, T, _B> &b,                                                      \
-        const fragment<accumulator, __HEDDLE_SHAPE shape, C> &c, bool saturate = false) {                              \
+        fragment<accumulator, __HEDDLE_UNPACK shape, D> &d, const fragment<matrix_a, __HEDDLE_UNPACK shape, T, _A> &a, \
+        const fragment<matrix_b, __HEDDLE_UNPACK shape, T, _B> &b,                                                     \
+        const fragment<accumulator, __HEDDLE_UNPACK shape, C> &c, bool saturate = false) {                             \
         saturate ? __HEDDLE_MULTIPLY(builtin, DWord, Word, CWord, __is_same(D, int))                                   \
                  : __HEDDLE_MULTIPLY(builtin, DWord, Word, CWord, 0);                                                  \
     }

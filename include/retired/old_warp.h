@@ -4,14 +4,14 @@
 
 #ifdef __CUDACC__
 /* Templates, since programs add overloads of their own for wider types. */
-#define __HEDDLE_SHUFFLE(name)                                                                                         \
+#define __HEDDLE_OLD_SHUFFLE(name)                                                                                     \
     template <class _T> static __device__ inline _T name(_T value, int lane, int width = 32) {                         \
         return name##_sync(__activemask(), value, lane, width);                                                        \
     }
-__HEDDLE_SHUFFLE(__shfl)
-__HEDDLE_SHUFFLE(__shfl_up)
-__HEDDLE_SHUFFLE(__shfl_down)
-__HEDDLE_SHUFFLE(__shfl_xor)
+__HEDDLE_OLD_SHUFFLE(__shfl)
+__HEDDLE_OLD_SHUFFLE(__shfl_up)
+__HEDDLE_OLD_SHUFFLE(__shfl_down)
+__HEDDLE_OLD_SHUFFLE(__shfl_xor)
 
 /* Macros, since nvcc still declares these and only its assembler refuses them. */
 #define __ballot(...) __ballot_sync(__activemask(), __VA_ARGS__)

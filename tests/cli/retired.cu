@@ -1,4 +1,5 @@
 // Names that have left CUDA, used as old programs used them. What each must give follows from the old manuals.
+#include <cuda_fp16.h> // it comes after the stand-ins, and must not meet their macros
 #include <stdio.h>
 
 static int wrong;

@@ -119,17 +119,16 @@ __HEDDLE_OVERLOAD cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t gr
 }
 
 /* `head` is the parameters that come before the copy's own, and `names` their names. */
-#define __HEDDLE_LIST(...) __VA_ARGS__
 #define __HEDDLE_SYMBOL_NODE(name, head, names)                                                                        \
     template <class _T>                                                                                                \
-    __HEDDLE_OVERLOAD name##ToSymbol(__HEDDLE_LIST head, const _T &symbol, const void *from, size_t size,              \
+    __HEDDLE_OVERLOAD name##ToSymbol(__HEDDLE_UNPACK head, const _T &symbol, const void *from, size_t size,            \
                                      size_t offset, cudaMemcpyKind kind) {                                             \
-        return ::name##ToSymbol(__HEDDLE_LIST names, (const void *)&symbol, from, size, offset, kind);                 \
+        return ::name##ToSymbol(__HEDDLE_UNPACK names, (const void *)&symbol, from, size, offset, kind);               \
     }                                                                                                                  \
     template <class _T>                                                                                                \
-    __HEDDLE_OVERLOAD name##FromSymbol(__HEDDLE_LIST head, void *to, const _T &symbol, size_t size, size_t offset,     \
+    __HEDDLE_OVERLOAD name##FromSymbol(__HEDDLE_UNPACK head, void *to, const _T &symbol, size_t size, size_t offset,   \
                                        cudaMemcpyKind kind) {                                                          \
-        return ::name##FromSymbol(__HEDDLE_LIST names, to, (const void *)&symbol, size, offset, kind);                 \
+        return ::name##FromSymbol(__HEDDLE_UNPACK names, to, (const void *)&symbol, size, offset, kind);               \
     }
 
 /* clang-format off */

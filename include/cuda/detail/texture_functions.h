@@ -26,8 +26,6 @@ template <class _T> struct __heddle_texel {
     }
 };
 
-#define __HEDDLE_UNPACK(...) __VA_ARGS__
-
 /* The texture is operand 4, and the others follow. */
 #define __HEDDLE_FETCH_AS(type, instruction, coordinate, address, ...)                                                 \
     asm volatile(instruction ".v4." type "." coordinate " {%0, %1, %2, %3}, " address ";"                              \
