@@ -1,7 +1,7 @@
 // The `&` of cudaMallocPitch is repeated in the copy.
 // expect: copy-direction
 // says: holds a device pointer
-#include <cstdio>
+#include "buffer.h"
 
 const int W = 30, H = 20, ROW = W * sizeof(float);
 
@@ -16,7 +16,5 @@ int main() {
     cudaError_t error = cudaMemcpy2D(&d_image, pitch, image, ROW, ROW, H, cudaMemcpyHostToDevice); // HERE
 #endif
     cudaFree(d_image);
-    bool right = error == cudaSuccess;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(error == cudaSuccess);
 }

@@ -1,8 +1,7 @@
 // The vector object is copied in place of its elements.
 // expect: copy-out-of-bounds
 // says: pass its `data()`
-#include <cstdio>
-#include <vector>
+#include "buffer.h"
 
 const int N = 1000;
 
@@ -17,7 +16,5 @@ int main() {
 #endif
     cudaError_t error = cudaMemcpy(d_values, source, N * sizeof(float), cudaMemcpyHostToDevice); // HERE
     cudaFree(d_values);
-    bool right = error == cudaSuccess;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(error == cudaSuccess);
 }

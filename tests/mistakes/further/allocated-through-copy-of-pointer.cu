@@ -1,7 +1,7 @@
 // A helper allocates into its own copy of the pointer, so the caller's stays null.
 // expect: invalid-argument
 // says: must take the pointer by reference
-#include <cstdio>
+#include "buffer.h"
 
 const int W = 30, H = 20, ROW = W * sizeof(float);
 
@@ -18,7 +18,5 @@ int main() {
     allocate(d_image, &pitch);
     cudaError_t error = cudaMemcpy2D(d_image, pitch, image, ROW, ROW, H, cudaMemcpyHostToDevice); // HERE
     cudaFree(d_image);
-    bool right = error == cudaSuccess;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(error == cudaSuccess);
 }

@@ -1,8 +1,7 @@
 // One extent, made as for cudaMalloc3D, serves an array's allocation and its copy.
 // expect: pitch-too-small
 // says: both to the array's allocation and to its copies
-#include <cstdio>
-#include <vector>
+#include "buffer.h"
 
 const int W = 100, H = 60, D = 7;
 
@@ -21,7 +20,5 @@ int main() {
     upload.kind = cudaMemcpyHostToDevice;
     cudaError_t error = cudaMemcpy3D(&upload); // HERE
     cudaFreeArray(upload.dstArray);
-    bool right = error == cudaSuccess;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(error == cudaSuccess);
 }

@@ -1,7 +1,7 @@
 // An array's handle is used as a device pointer.
 // expect: invalid-argument
 // says: cudaMemcpy2DToArray
-#include <cstdio>
+#include "buffer.h"
 
 const int W = 64, H = 32;
 
@@ -16,7 +16,5 @@ int main() {
     cudaError_t error = cudaMemcpy(array, image, sizeof image, cudaMemcpyHostToDevice); // HERE
 #endif
     cudaFreeArray(array);
-    bool right = error == cudaSuccess;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(error == cudaSuccess);
 }

@@ -1,8 +1,6 @@
 // The width of a copy into a CUDA array counts floats, so most of each row that the texture reads is unwritten.
 // expect: uninitialized
-#include <cstdio>
-#include <cuda_runtime.h>
-#include <vector>
+#include "buffer.h"
 
 const int W = 37, H = 4;
 
@@ -31,7 +29,5 @@ int main() {
     cudaDestroyTextureObject(tex);
     cudaFreeArray(res.res.array.array);
     cudaFree(d_out);
-    bool ok = host == std::vector<float>(W * H, 3);
-    puts(ok ? "ok" : "wrong");
-    return ok ? 0 : 1;
+    return verdict(host == std::vector<float>(W * H, 3));
 }

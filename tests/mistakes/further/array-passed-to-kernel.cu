@@ -1,7 +1,7 @@
 // A cudaArray_t is cast to a pointer and indexed in a kernel.
 // expect: host-pointer-in-kernel
 // says: through a handle
-#include <cstdio>
+#include "buffer.h"
 
 const int W = 32, H = 8;
 
@@ -22,7 +22,5 @@ int main() {
     cudaError_t error = cudaDeviceSynchronize();
     cudaFreeArray(array);
     cudaFree(d_out);
-    bool right = error == cudaSuccess;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(error == cudaSuccess);
 }

@@ -1,7 +1,6 @@
 // Only the threads that fill the table wait for it.
 // expect: barrier-divergence
-#include <cstdio>
-#include <cuda_runtime.h>
+#include "buffer.h"
 
 const int THREADS = 96;
 
@@ -26,7 +25,5 @@ int main() {
     spread<<<1, THREADS>>>(d_out);
     cudaMemcpy(out, d_out, sizeof out, cudaMemcpyDeviceToHost);
     cudaFree(d_out);
-    bool ok = out[THREADS - 2] == 31 * 31;
-    puts(ok ? "ok" : "wrong");
-    return ok ? 0 : 1;
+    return verdict(out[THREADS - 2] == 31 * 31);
 }

@@ -1,7 +1,6 @@
 // No barrier lies between clearing a shared histogram and counting into it.
 // expect: race
-#include <cstdio>
-#include <cuda_runtime.h>
+#include "buffer.h"
 
 const int BINS = 64;
 
@@ -23,7 +22,5 @@ int main() {
     histogram<<<1, BINS>>>(d_out);
     cudaMemcpy(out, d_out, sizeof out, cudaMemcpyDeviceToHost);
     cudaFree(d_out);
-    bool ok = out[0] == 1 && out[BINS - 1] == 1;
-    puts(ok ? "ok" : "wrong");
-    return ok ? 0 : 1;
+    return verdict(out[0] == 1 && out[BINS - 1] == 1);
 }

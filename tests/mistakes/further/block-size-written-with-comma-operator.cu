@@ -1,7 +1,7 @@
 // `(16, 16)` is 16, so each block has a single row.
 // expect: partial-result
 // says: keeps only the last
-#include <cstdio>
+#include "buffer.h"
 
 const int W = 100, H = 60;
 
@@ -22,7 +22,5 @@ int main() {
     fill<<<dim3((W + 15) / 16, (H + 15) / 16), block>>>(d_image, W, H); // HERE
     cudaMemcpy(image, d_image, sizeof image, cudaMemcpyDeviceToHost);
     cudaFree(d_image);
-    bool right = image[H - 1][W - 1] == 1;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(image[H - 1][W - 1] == 1);
 }

@@ -1,4 +1,4 @@
-// Device memory for the programs whose mistake is not in their allocations or copies.
+// What the programs share that is not their mistake.
 #pragma once
 
 #include <cstdio>
@@ -6,17 +6,21 @@
 
 #include <cuda_runtime.h>
 
+inline std::vector<float> multiples_of(float step, size_t count) {
+    std::vector<float> values(count);
+    for (size_t i = 0; i < count; i++) values[i] = i * step;
+    return values;
+}
+
 struct Buffer {
     float *data = nullptr;
     size_t count;
 
     explicit Buffer(size_t count) : count(count) { cudaMalloc(&data, count * sizeof(float)); }
-    // Element i is i times the step.
-    Buffer(size_t count, float step) : Buffer(count) {
-        std::vector<float> values(count);
-        for (size_t i = 0; i < count; i++) values[i] = i * step;
+    explicit Buffer(const std::vector<float> &values) : Buffer(values.size()) {
         cudaMemcpy(data, values.data(), count * sizeof(float), cudaMemcpyHostToDevice);
     }
+    Buffer(size_t count, float step) : Buffer(multiples_of(step, count)) {}
     Buffer(const Buffer &) = delete;
     ~Buffer() { cudaFree(data); }
 
@@ -26,6 +30,35 @@ struct Buffer {
         return values;
     }
 };
+
+inline Buffer ones(size_t count) { return Buffer(std::vector<float>(count, 1)); }
+
+// A texture object over an array.
+struct Image {
+    cudaResourceDesc resource = {cudaResourceTypeArray};
+    cudaTextureObject_t texture;
+
+    template <class T>
+    Image(const std::vector<T> &texels, size_t width, const cudaTextureDesc &description = {}) {
+        cudaChannelFormatDesc format = cudaCreateChannelDesc<T>();
+        size_t rowBytes = width * sizeof(T), height = texels.size() / width;
+        cudaMallocArray(&resource.res.array.array, &format, width, height);
+        cudaMemcpy2DToArray(resource.res.array.array, 0, 0, texels.data(), rowBytes, rowBytes, height,
+                            cudaMemcpyHostToDevice);
+        cudaCreateTextureObject(&texture, &resource, &description, nullptr);
+    }
+    Image(const Image &) = delete;
+    ~Image() {
+        cudaDestroyTextureObject(texture);
+        cudaFreeArray(resource.res.array.array);
+    }
+};
+
+__global__ void doubleImage(const float *in, float *out, int width, int height) {
+    int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+    if (x >= width || y >= height) return;
+    out[y * width + x] = 2 * in[y * width + x];
+}
 
 inline int verdict(bool right) {
     puts(right ? "ok" : "wrong");

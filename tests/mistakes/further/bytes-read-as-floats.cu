@@ -1,7 +1,7 @@
 // An 8-bit texture is read with tex2D<float>, but nothing asks for its texels to be converted.
 // expect: texture-mismatch
 // says: cudaReadModeNormalizedFloat
-#include <cstdio>
+#include "buffer.h"
 
 const int W = 64, H = 32;
 
@@ -11,31 +11,12 @@ __global__ void sample(cudaTextureObject_t texture, float *out) {
 }
 
 int main() {
-    static unsigned char image[H][W];
-    image[3][5] = 255;
-    cudaChannelFormatDesc format = cudaCreateChannelDesc<unsigned char>();
-    cudaArray_t array;
-    cudaMallocArray(&array, &format, W, H);
-    cudaMemcpy2DToArray(array, 0, 0, image, sizeof image[0], sizeof image[0], H, cudaMemcpyHostToDevice);
-    cudaResourceDesc resource = {cudaResourceTypeArray};
-    resource.res.array.array = array;
     cudaTextureDesc sampling = {{cudaAddressModeClamp, cudaAddressModeClamp}};
 #ifdef FIXED
     sampling.readMode = cudaReadModeNormalizedFloat;
-#else
-    sampling.readMode = cudaReadModeElementType;
 #endif
-    cudaTextureObject_t texture;
-    cudaCreateTextureObject(&texture, &resource, &sampling, nullptr);
-    float *out;
-    cudaMallocManaged(&out, W * H * sizeof *out);
-    sample<<<H, W>>>(texture, out);
-    cudaDeviceSynchronize();
-    float marked = out[3 * W + 5];
-    cudaDestroyTextureObject(texture);
-    cudaFree(out);
-    cudaFreeArray(array);
-    bool right = marked == 1;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    Image image(std::vector<unsigned char>(W * H, 255), W, sampling);
+    Buffer out(W * H);
+    sample<<<H, W>>>(image.texture, out.data);
+    return verdict(out.download().back() == 1);
 }

@@ -1,8 +1,7 @@
 // The taps of a filter are sent to constant memory by their count.
 // expect: partial-result
 // says: is the variable
-#include <cstdio>
-#include <vector>
+#include "buffer.h"
 
 const int W = 100, H = 60, TAPS = 9;
 
@@ -17,11 +16,7 @@ __global__ void filter(const float *in, float *out, int width, int height) {
 }
 
 int main() {
-    std::vector<float> in(W * H, 1), out(W * H);
-    float *d_in, *d_out;
-    cudaMalloc(&d_in, in.size() * sizeof(float));
-    cudaMalloc(&d_out, out.size() * sizeof(float));
-    cudaMemcpy(d_in, in.data(), in.size() * sizeof(float), cudaMemcpyHostToDevice);
+    Buffer in = ones(W * H), out(W * H);
     std::vector<float> weights(TAPS, 1);
 #ifdef FIXED
     cudaMemcpyToSymbol(taps, weights.data(), TAPS * sizeof(float));
@@ -29,11 +24,6 @@ int main() {
     cudaMemcpyToSymbol(taps, weights.data(), TAPS); // HERE
 #endif
     dim3 block(16, 16), grid((W + 15) / 16, (H + 15) / 16);
-    filter<<<grid, block>>>(d_in, d_out, W, H);
-    cudaMemcpy(out.data(), d_out, out.size() * sizeof(float), cudaMemcpyDeviceToHost);
-    cudaFree(d_in);
-    cudaFree(d_out);
-    bool right = out.back() == TAPS;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    filter<<<grid, block>>>(in.data, out.data, W, H);
+    return verdict(out.download().back() == TAPS);
 }

@@ -1,8 +1,7 @@
 // The height of a 2D copy is multiplied by the element's size, like the width.
 // expect: copy-out-of-bounds
 // says: only the width is multiplied
-#include <cstdio>
-#include <vector>
+#include "buffer.h"
 
 const int W = 60, H = 30;
 
@@ -18,7 +17,5 @@ int main() {
 #endif
     cudaMemcpy2D(out.data(), rowBytes, d_image, pitch, rowBytes, H, cudaMemcpyDeviceToHost);
     cudaFree(d_image);
-    bool right = out == in;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(out == in);
 }

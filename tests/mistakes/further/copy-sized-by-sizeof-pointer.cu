@@ -1,7 +1,8 @@
 // `sizeof` of a pointer is 8, whatever it points to.
 // expect: partial-result
 // says: the size should be 800 bytes
-#include <cstdio>
+#include "buffer.h"
+
 #include <cstdlib>
 
 const int N = 200;
@@ -22,7 +23,5 @@ int main() {
     float last = values[N - 1];
     cudaFree(d_values);
     free(values);
-    bool right = last == (N - 1) * (N - 1);
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(last == (N - 1) * (N - 1));
 }

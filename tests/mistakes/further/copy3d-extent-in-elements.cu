@@ -1,8 +1,7 @@
 // Without an array, the extent of a 3D copy counts bytes.
 // expect: partial-result
 // says: the width should be 80 bytes
-#include <cstdio>
-#include <vector>
+#include "buffer.h"
 
 const int W = 20, H = 10, D = 5;
 
@@ -28,7 +27,5 @@ int main() {
     twice<<<dim3(H, D), W>>>(volume);
     cudaMemcpy3D(&down); // HERE
     cudaFree(volume.ptr);
-    bool right = voxels.back() == 6;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(voxels.back() == 6);
 }

@@ -1,8 +1,7 @@
 // The type became double, but one `sizeof(float)` stayed.
 // expect: partial-result
 // says: 4 bytes for each of 1,000 elements
-#include <cstdio>
-#include <vector>
+#include "buffer.h"
 
 const int N = 1000;
 
@@ -22,7 +21,5 @@ int main() {
     cudaMemcpy(values.data(), d_values, N * sizeof(float), cudaMemcpyDeviceToHost); // HERE
 #endif
     cudaFree(d_values);
-    bool right = values.back() == (N - 1) / 2.0;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(values.back() == (N - 1) / 2.0);
 }

@@ -1,7 +1,7 @@
 // The kernel was changed to double precision, and the allocation was not.
 // expect: out-of-bounds
 // says: if each had 4 bytes, but each has 8
-#include <cstdio>
+#include "buffer.h"
 
 const int W = 100, H = 60;
 
@@ -22,7 +22,5 @@ int main() {
     clear<<<grid, block>>>(matrix, pitch, W, H);
     cudaError_t error = cudaDeviceSynchronize();
     cudaFree(matrix);
-    bool right = error == cudaSuccess;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(error == cudaSuccess);
 }

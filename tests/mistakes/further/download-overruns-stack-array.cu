@@ -1,7 +1,6 @@
 // Doubles are downloaded into a local array of floats.
 // expect: copy-out-of-bounds
-#include <cstdio>
-#include <cuda_runtime.h>
+#include "buffer.h"
 
 int main() {
     double *d_v;
@@ -14,7 +13,5 @@ int main() {
 #endif
     cudaMemcpy(v, d_v, 8 * sizeof(double), cudaMemcpyDeviceToHost); // HERE
     cudaFree(d_v);
-    bool ok = v[0] == 0;
-    puts(ok ? "ok" : "wrong");
-    return ok ? 0 : 1;
+    return verdict(v[0] == 0);
 }

@@ -1,7 +1,6 @@
 // The launch gives the size of dynamic shared memory in floats.
 // expect: out-of-bounds
-#include <cstdio>
-#include <cuda_runtime.h>
+#include "buffer.h"
 
 const int N = 64;
 
@@ -22,7 +21,5 @@ int main() {
 #endif
     cudaMemcpy(v, d_v, sizeof v, cudaMemcpyDeviceToHost);
     cudaFree(d_v);
-    bool ok = v[0] == N - 1;
-    puts(ok ? "ok" : "wrong");
-    return ok ? 0 : 1;
+    return verdict(v[0] == N - 1);
 }

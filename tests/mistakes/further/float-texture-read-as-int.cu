@@ -1,8 +1,7 @@
 // A texture of floats, made from normalized bytes, is read with the bytes' type.
 // expect: texture-mismatch
 // says: returns floats
-#include <cstdio>
-#include <vector>
+#include "buffer.h"
 
 const int W = 32, H = 8;
 
@@ -17,24 +16,10 @@ __global__ void sample(cudaTextureObject_t texture, float *out) {
 #endif
 
 int main() {
-    std::vector<unsigned char> image(W * H, 255);
-    cudaChannelFormatDesc format = cudaCreateChannelDesc<unsigned char>();
-    cudaResourceDesc resource = {};
-    resource.resType = cudaResourceTypeArray;
-    cudaMallocArray(&resource.res.array.array, &format, W, H);
-    cudaMemcpy2DToArray(resource.res.array.array, 0, 0, image.data(), W, W, H, cudaMemcpyHostToDevice);
     cudaTextureDesc description = {};
     description.readMode = cudaReadModeNormalizedFloat;
-    cudaTextureObject_t texture;
-    cudaCreateTextureObject(&texture, &resource, &description, nullptr);
-    float *d_out, out[W];
-    cudaMalloc(&d_out, sizeof out);
-    sample<<<1, W>>>(texture, d_out);
-    cudaMemcpy(out, d_out, sizeof out, cudaMemcpyDeviceToHost);
-    cudaDestroyTextureObject(texture);
-    cudaFreeArray(resource.res.array.array);
-    cudaFree(d_out);
-    bool right = out[3] == 1;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    Image image(std::vector<unsigned char>(W * H, 255), W, description);
+    Buffer out(W);
+    sample<<<1, W>>>(image.texture, out.data);
+    return verdict(out.download()[3] == 1);
 }

@@ -1,7 +1,7 @@
 // The grid is written in matrix order, rows first, while the kernel takes x for the column.
 // expect: partial-result
 // says: let the grid's x span the columns
-#include <cstdio>
+#include "buffer.h"
 
 const int ROWS = 60, COLUMNS = 100;
 
@@ -23,7 +23,5 @@ int main() {
     identity<<<grid, dim3(16, 16)>>>(d_matrix, pitch, ROWS, COLUMNS); // HERE
     cudaMemcpy2D(matrix, sizeof matrix[0], d_matrix, pitch, sizeof matrix[0], ROWS, cudaMemcpyDeviceToHost);
     cudaFree(d_matrix);
-    bool right = matrix[0][COLUMNS - 1] == -1;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(matrix[0][COLUMNS - 1] == -1);
 }

@@ -1,33 +1,17 @@
 // The blocks were made smaller, and the number of their rows stayed.
 // expect: partial-result
 // says: 112 x 32 threads for 100 x 60 elements
-#include <cstdio>
-#include <vector>
+#include "buffer.h"
 
 const int W = 100, H = 60;
 
-__global__ void twice(const float *in, float *out, int width, int height) {
-    int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
-    if (x >= width || y >= height) return;
-    out[y * width + x] = 2 * in[y * width + x];
-}
-
 int main() {
-    std::vector<float> in(W * H, 1), out(W * H);
-    float *d_in, *d_out;
-    cudaMalloc(&d_in, in.size() * sizeof(float));
-    cudaMalloc(&d_out, out.size() * sizeof(float));
-    cudaMemcpy(d_in, in.data(), in.size() * sizeof(float), cudaMemcpyHostToDevice);
+    Buffer in = ones(W * H), out(W * H);
 #ifdef FIXED
     dim3 block(16, 16), grid((W + 15) / 16, (H + 15) / 16);
 #else
     dim3 block(16, 16), grid((W + 15) / 16, (H + 31) / 32);
 #endif
-    twice<<<grid, block>>>(d_in, d_out, W, H); // HERE
-    cudaMemcpy(out.data(), d_out, out.size() * sizeof(float), cudaMemcpyDeviceToHost);
-    cudaFree(d_in);
-    cudaFree(d_out);
-    bool right = out.back() == 2;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    doubleImage<<<grid, block>>>(in.data, out.data, W, H); // HERE
+    return verdict(out.download().back() == 2);
 }

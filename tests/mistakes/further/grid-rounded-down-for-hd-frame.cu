@@ -1,8 +1,7 @@
 // 1080 is not a multiple of 16, so the last eight rows of an RGB frame stay as they were.
 // expect: partial-result
 // says: 1,920 x 1,072 threads for 1,920 x 1,080 elements
-#include <cstdio>
-#include <vector>
+#include "buffer.h"
 
 const int W = 1920, H = 1080;
 
@@ -25,7 +24,5 @@ int main() {
     invert<<<grid, dim3(16, 16)>>>(d_frame, W, H); // HERE
     cudaMemcpy(frame.data(), d_frame, frame.size(), cudaMemcpyDeviceToHost);
     cudaFree(d_frame);
-    bool right = frame.back() == 200;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(frame.back() == 200);
 }

@@ -1,8 +1,7 @@
 // A fill counts elements, and the gap shows only in a copy of that buffer.
 // expect: uninitialized
 // says: `cudaMemset` fell short
-#include <cstdio>
-#include <vector>
+#include "buffer.h"
 
 const int W = 100, H = 60;
 
@@ -13,11 +12,7 @@ __global__ void addTo(const float *in, float *out, int width, int height) {
 }
 
 int main() {
-    std::vector<float> in(W * H, 1), out(W * H);
-    float *d_in, *d_out;
-    cudaMalloc(&d_in, in.size() * sizeof(float));
-    cudaMalloc(&d_out, out.size() * sizeof(float));
-    cudaMemcpy(d_in, in.data(), in.size() * sizeof(float), cudaMemcpyHostToDevice);
+    Buffer in = ones(W * H), out(W * H);
     float *d_zeros;
     cudaMalloc(&d_zeros, W * H * sizeof(float));
 #ifdef FIXED
@@ -25,14 +20,9 @@ int main() {
 #else
     cudaMemset(d_zeros, 0, W * H);
 #endif
-    cudaMemcpy(d_out, d_zeros, W * H * sizeof(float), cudaMemcpyDeviceToDevice);
+    cudaMemcpy(out.data, d_zeros, W * H * sizeof(float), cudaMemcpyDeviceToDevice);
     dim3 block(16, 16), grid((W + 15) / 16, (H + 15) / 16);
-    addTo<<<grid, block>>>(d_in, d_out, W, H);
+    addTo<<<grid, block>>>(in.data, out.data, W, H);
     cudaFree(d_zeros);
-    cudaMemcpy(out.data(), d_out, out.size() * sizeof(float), cudaMemcpyDeviceToHost);
-    cudaFree(d_in);
-    cudaFree(d_out);
-    bool right = out.back() == 1;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(out.download().back() == 1);
 }

@@ -1,8 +1,7 @@
 // The host's pitched pointer has its last two fields exchanged.
 // expect: copy-out-of-bounds
 // says: slices were stepped by 100 rows
-#include <cstdio>
-#include <vector>
+#include "buffer.h"
 
 const int W = 100, H = 60, D = 7;
 
@@ -22,7 +21,5 @@ int main() {
     upload.kind = cudaMemcpyHostToDevice;
     cudaError_t error = cudaMemcpy3D(&upload); // HERE
     cudaFree(d_volume.ptr);
-    bool right = error == cudaSuccess;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(error == cudaSuccess);
 }

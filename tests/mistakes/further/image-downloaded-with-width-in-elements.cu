@@ -1,7 +1,7 @@
 // The download takes the left quarter of each row.
 // expect: partial-result
 // says: the width should be 400 bytes
-#include <cstdio>
+#include "buffer.h"
 
 const int W = 100, H = 60;
 
@@ -24,7 +24,5 @@ int main() {
 #endif
     cudaMemcpy2D(image, sizeof image[0], d_image, pitch, width, H, cudaMemcpyDeviceToHost); // HERE
     cudaFree(d_image);
-    bool right = image[H - 1][W - 1] == W + H - 2;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(image[H - 1][W - 1] == W + H - 2);
 }

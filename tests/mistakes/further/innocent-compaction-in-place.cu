@@ -1,7 +1,6 @@
 // Nothing is wrong: a block overwrites its predecessor's input only after a flag says that it has been read.
 // expect: none
-#include <cstdio>
-#include <cuda_runtime.h>
+#include "buffer.h"
 
 const int BLOCKS = 4, THREADS = 64;
 
@@ -27,7 +26,5 @@ int main() {
     shiftDown<<<BLOCKS, THREADS>>>(d, d + BLOCKS * THREADS);
     cudaMemcpy(host, d, sizeof host, cudaMemcpyDeviceToHost);
     cudaFree(d);
-    bool ok = host[5] == THREADS + 5;
-    puts(ok ? "ok" : "wrong");
-    return ok ? 0 : 1;
+    return verdict(host[5] == THREADS + 5);
 }

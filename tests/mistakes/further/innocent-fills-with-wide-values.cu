@@ -1,5 +1,5 @@
 // Values wider than a byte that a fill gives exactly, a marker, and a fill of nothing.
-#include <cstdio>
+#include "buffer.h"
 
 const int N = 255;
 
@@ -12,7 +12,5 @@ int main() {
     int first;
     cudaMemcpy(&first, d_bytes, sizeof first, cudaMemcpyDeviceToHost);
     cudaFree(d_bytes);
-    bool right = first == 0x3f3f3f3f;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(first == 0x3f3f3f3f);
 }

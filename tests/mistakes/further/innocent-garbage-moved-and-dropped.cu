@@ -1,7 +1,6 @@
 // Nothing is wrong: half-written structs and tiles are moved about, and values made from garbage are never kept.
 // expect: none
-#include <cstdio>
-#include <cuda_runtime.h>
+#include "buffer.h"
 
 const int N = 50, THREADS = 64;
 
@@ -43,7 +42,5 @@ int main() {
     cudaFree(d_in);
     cudaFree(d_out);
     cudaFree(d_sums);
-    bool ok = items[4].value == 5 && sums[7] == 15 && sums[N] == 0;
-    puts(ok ? "ok" : "wrong");
-    return ok ? 0 : 1;
+    return verdict(items[4].value == 5 && sums[7] == 15 && sums[N] == 0);
 }

@@ -1,7 +1,6 @@
 // Nothing is wrong: blocks hand data over through a counter with a fence, a lock, and a flag.
 // expect: none
-#include <cstdio>
-#include <cuda_runtime.h>
+#include "buffer.h"
 
 const int BLOCKS = 6, THREADS = 64;
 
@@ -47,7 +46,5 @@ int main() {
     passAlong<<<BLOCKS, 1>>>(d + 4 + BLOCKS, d + 4 + 2 * BLOCKS);
     cudaMemcpy(host, d, sizeof host, cudaMemcpyDeviceToHost);
     cudaFree(d);
-    bool ok = host[1] == 21 && host[3] == BLOCKS * 4 && host[3 + 3 * BLOCKS] == BLOCKS;
-    puts(ok ? "ok" : "wrong");
-    return ok ? 0 : 1;
+    return verdict(host[1] == 21 && host[3] == BLOCKS * 4 && host[3 + 3 * BLOCKS] == BLOCKS);
 }

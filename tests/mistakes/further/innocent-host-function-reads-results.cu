@@ -1,7 +1,6 @@
 // Nothing is wrong: a host function in the stream reads a download and refills the buffer for the next upload.
 // expect: none
-#include <cstdio>
-#include <cuda_runtime.h>
+#include "buffer.h"
 
 const int N = 64;
 
@@ -29,6 +28,5 @@ int main() {
     cudaStreamDestroy(stream);
     cudaFreeHost(pinned);
     cudaFree(d_v);
-    puts(ok ? "ok" : "wrong");
-    return ok ? 0 : 1;
+    return verdict(ok);
 }

@@ -1,8 +1,6 @@
 // Nothing is wrong: kernels copy and scale whole rows with their padding, and finish each row's last vector.
 // expect: none
-#include <cstdio>
-#include <cuda_runtime.h>
-#include <vector>
+#include "buffer.h"
 
 const int W = 37, H = 9;
 
@@ -41,7 +39,5 @@ int main() {
     cudaFree(d_a);
     cudaFree(d_b);
     cudaFree(d_flat);
-    bool ok = padded[W - 1] == 8 && host[H - 1] == 8;
-    puts(ok ? "ok" : "wrong");
-    return ok ? 0 : 1;
+    return verdict(padded[W - 1] == 8 && host[H - 1] == 8);
 }

@@ -1,7 +1,6 @@
 // Nothing is wrong: a merge fetches a key past the end of each list, but a bound always overrules the comparison.
 // expect: none
-#include <cstdio>
-#include <cuda_runtime.h>
+#include "buffer.h"
 
 const int N = 4;
 
@@ -22,7 +21,5 @@ int main() {
     merge<<<1, 1>>>(d, d + 2);
     cudaMemcpy(host, d, sizeof host, cudaMemcpyDeviceToHost);
     cudaFree(d);
-    bool ok = host[2] == 1 && host[1 + 2 * N] == 7;
-    puts(ok ? "ok" : "wrong");
-    return ok ? 0 : 1;
+    return verdict(host[2] == 1 && host[1 + 2 * N] == 7);
 }

@@ -1,7 +1,6 @@
 // Nothing is wrong: threads write neighbouring bytes, blocks write equal halos, and half-warps synchronise on their
 // own. expect: none
-#include <cstdio>
-#include <cuda_runtime.h>
+#include "buffer.h"
 
 const int BLOCKS = 600, THREADS = 32, N = BLOCKS * THREADS;
 
@@ -25,7 +24,5 @@ int main() {
     cudaMemcpy(&last, d_ramp + N + 6, sizeof last, cudaMemcpyDeviceToHost);
     cudaFree(d_rgb);
     cudaFree(d_ramp);
-    bool ok = pixel[2] == 17 && last == N + 6;
-    puts(ok ? "ok" : "wrong");
-    return ok ? 0 : 1;
+    return verdict(pixel[2] == 17 && last == N + 6);
 }

@@ -1,6 +1,5 @@
 // Quarters and halves of buffers are uploaded and downloaded, and each is meant.
-#include <cstdio>
-#include <vector>
+#include "buffer.h"
 
 const int N = 1024, THREADS = 256;
 
@@ -60,7 +59,5 @@ bool downloadsAreRight() {
 }
 
 int main() {
-    bool right = uploadsAreRight() && downloadsAreRight();
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(uploadsAreRight() && downloadsAreRight());
 }

@@ -1,7 +1,6 @@
 // Nothing is wrong: threads peek at a value to seed a compare-and-swap, or to skip a needless atomic.
 // expect: none
-#include <cstdio>
-#include <cuda_runtime.h>
+#include "buffer.h"
 
 const int N = 512;
 
@@ -24,7 +23,5 @@ int main() {
     extremes<<<4, N / 4>>>(d, d + N, d + N + 1);
     cudaMemcpy(host, d, sizeof host, cudaMemcpyDeviceToHost);
     cudaFree(d);
-    bool ok = host[N] == 1 && host[N + 1] == 16;
-    puts(ok ? "ok" : "wrong");
-    return ok ? 0 : 1;
+    return verdict(host[N] == 1 && host[N + 1] == 16);
 }

@@ -1,8 +1,6 @@
 // Nothing is wrong: streams use interleaved parts of a pool that is kept until exit, while the host fills the next
 // chunk. expect: none
-#include <cstdio>
-#include <cuda_runtime.h>
-#include <vector>
+#include "buffer.h"
 
 const int N = 100, CHUNKS = 4;
 
@@ -37,6 +35,5 @@ int main() {
         cudaStreamDestroy(streams[c]);
     }
     cudaFreeHost(pinned);
-    puts(ok ? "ok" : "wrong");
-    return ok ? 0 : 1;
+    return verdict(ok);
 }

@@ -1,6 +1,5 @@
 // Grids and downloads that cover only part of an array, and rightly so.
-#include <cstdio>
-#include <vector>
+#include "buffer.h"
 
 const int N = 1000, BLOCK = 256, WHOLE_BLOCKS = N / BLOCK;
 
@@ -51,7 +50,5 @@ int main() {
     cudaFree(shrunk);
     cudaFree(steps);
     cudaFree(values);
-    bool right = host.back() == N - 1;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(host.back() == N - 1);
 }

@@ -1,6 +1,5 @@
 // Each kernel has a thread for every element of its output buffer, and is right to leave most of it alone.
-#include <cstdio>
-#include <vector>
+#include "buffer.h"
 
 const int W = 96, H = 64;
 
@@ -52,6 +51,5 @@ int main() {
         cudaFree(d_out);
         right &= out[0] == 1;
     }
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(right);
 }

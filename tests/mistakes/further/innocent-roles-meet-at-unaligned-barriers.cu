@@ -1,5 +1,5 @@
 // `barrier.sync`, unlike `__syncthreads`, may be reached from two branches.
-#include <cstdio>
+#include "buffer.h"
 
 __global__ void relay(int *out) {
     __shared__ int slots[32];
@@ -19,7 +19,5 @@ int main() {
     cudaDeviceSynchronize();
     int first = out[0];
     cudaFree(out);
-    bool right = first == 62;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(first == 62);
 }

@@ -1,6 +1,5 @@
 // Grids much smaller than their arrays, which are then downloaded whole.
-#include <cstdio>
-#include <vector>
+#include "buffer.h"
 
 const int N = 4096, THREADS = 128, W = 512, H = 300;
 
@@ -44,7 +43,5 @@ int main() {
     heatTopRow<<<1, W>>>(d_plate, pitch, W, H);
     cudaMemcpy2D(plate, sizeof plate[0], d_plate, pitch, sizeof plate[0], H, cudaMemcpyDeviceToHost);
     cudaFree(d_plate);
-    bool right = summed == N / THREADS && folded == N / THREADS && plate[0][W - 1] == 1;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(summed == N / THREADS && folded == N / THREADS && plate[0][W - 1] == 1);
 }

@@ -1,5 +1,5 @@
 // One stream waits for a word that another sets: by a call, by a fill, and from a kernel that is still running.
-#include <cstdio>
+#include "buffer.h"
 
 #include <cuda.h>
 
@@ -50,6 +50,5 @@ int main() {
     cudaFreeHost(copied);
     cudaFree(flags);
     cudaFree(values);
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(right);
 }

@@ -1,6 +1,5 @@
 // A transpose, a turn past the edges, a zoom from the corner and a table of small values.
-#include <cstdio>
-#include <vector>
+#include "buffer.h"
 
 const int W = 64, H = 24;
 
@@ -22,27 +21,11 @@ __global__ void lookUp(cudaTextureObject_t table, float *out) {
 }
 
 int main() {
-    std::vector<float> image(W * H, 3);
-    cudaChannelFormatDesc format = cudaCreateChannelDesc<float>();
-    cudaResourceDesc resource = {};
-    resource.resType = cudaResourceTypeArray;
-    cudaMallocArray(&resource.res.array.array, &format, W, H);
-    cudaMemcpy2DToArray(resource.res.array.array, 0, 0, image.data(), W * sizeof(float), W * sizeof(float), H,
-                        cudaMemcpyHostToDevice);
-    cudaTextureDesc description = {};
-    cudaTextureObject_t texture;
-    cudaCreateTextureObject(&texture, &resource, &description, nullptr);
-    float *d_out;
-    cudaMalloc(&d_out, W * H * sizeof(float));
-    transpose<<<W, H>>>(texture, d_out);
-    turn<<<H, W>>>(texture, d_out);
-    zoom<<<H, W>>>(texture, d_out);
-    lookUp<<<1, W>>>(texture, d_out);
-    cudaMemcpy(image.data(), d_out, W * H * sizeof(float), cudaMemcpyDeviceToHost);
-    cudaDestroyTextureObject(texture);
-    cudaFreeArray(resource.res.array.array);
-    cudaFree(d_out);
-    bool right = image.back() == 3;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    Image image(std::vector<float>(W * H, 3), W);
+    Buffer out(W * H);
+    transpose<<<W, H>>>(image.texture, out.data);
+    turn<<<H, W>>>(image.texture, out.data);
+    zoom<<<H, W>>>(image.texture, out.data);
+    lookUp<<<1, W>>>(image.texture, out.data);
+    return verdict(out.download().back() == 3);
 }

@@ -1,6 +1,5 @@
 // Each launch is given the whole depth and does a few slices, from the top down. Then only the first row is wanted.
-#include <cstdio>
-#include <vector>
+#include "buffer.h"
 
 const int N = 16, SLAB = 4;
 
@@ -22,7 +21,5 @@ int main() {
     cudaMemcpy(firstRow.data(), d_matrix, N * sizeof(float), cudaMemcpyDeviceToHost);
     cudaFree(d_volume);
     cudaFree(d_matrix);
-    bool right = volume.front() == 1 && volume.back() == 1 && firstRow.back() == 1;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(volume.front() == 1 && volume.back() == 1 && firstRow.back() == 1);
 }

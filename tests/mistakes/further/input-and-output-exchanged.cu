@@ -1,8 +1,7 @@
 // The launch passes the result where the kernel takes its input.
 // expect: uninitialized
 // says: the order of the launch's arguments
-#include <cstdio>
-#include <vector>
+#include "buffer.h"
 
 const int W = 100, H = 60;
 
@@ -13,21 +12,12 @@ __global__ void twice(const float *in, float *out, int width, int height) {
 }
 
 int main() {
-    std::vector<float> in(W * H, 1), out(W * H);
-    float *d_in, *d_out;
-    cudaMalloc(&d_in, in.size() * sizeof(float));
-    cudaMalloc(&d_out, out.size() * sizeof(float));
-    cudaMemcpy(d_in, in.data(), in.size() * sizeof(float), cudaMemcpyHostToDevice);
+    Buffer in = ones(W * H), out(W * H);
     dim3 block(16, 16), grid((W + 15) / 16, (H + 15) / 16);
 #ifdef FIXED
-    twice<<<grid, block>>>(d_in, d_out, W, H);
+    twice<<<grid, block>>>(in.data, out.data, W, H);
 #else
-    twice<<<grid, block>>>(d_out, d_in, W, H);
+    twice<<<grid, block>>>(out.data, in.data, W, H);
 #endif
-    cudaMemcpy(out.data(), d_out, out.size() * sizeof(float), cudaMemcpyDeviceToHost);
-    cudaFree(d_in);
-    cudaFree(d_out);
-    bool right = out.back() == 2;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(out.download().back() == 2);
 }

@@ -1,8 +1,7 @@
 // The kernel only moves pixels, from an image that was allocated and never filled.
 // expect: uninitialized
 // says: no copy or fill has written
-#include <cstdio>
-#include <vector>
+#include "buffer.h"
 
 const int W = 60, H = 20;
 
@@ -25,7 +24,5 @@ int main() {
     cudaMemcpy2D(image.data(), rowBytes, d_out, pitch, rowBytes, H, cudaMemcpyDeviceToHost);
     cudaFree(d_in);
     cudaFree(d_out);
-    bool right = image.back() == 5;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(image.back() == 5);
 }

@@ -1,8 +1,7 @@
 // A difference reads its right neighbour in the last column too. The image is large enough for check's quick paths.
 // expect: pitch-padding
 // says: column 300, in the padding
-#include <cstdio>
-#include <vector>
+#include "buffer.h"
 
 const int W = 300, H = 100;
 
@@ -29,7 +28,5 @@ int main() {
     cudaMemcpy(image.data(), d_out, W * H * sizeof(float), cudaMemcpyDeviceToHost);
     cudaFree(d_in);
     cudaFree(d_out);
-    bool right = image.back() == 0;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(image.back() == 0);
 }

@@ -1,7 +1,6 @@
 // A thread's own array is filled only as far as its count, and then read by an index beyond that.
 // expect: uninitialized
-#include <cstdio>
-#include <cuda_runtime.h>
+#include "buffer.h"
 
 __device__ __noinline__ int pick(const int *values, int index) {
     return values[index] + 1; // HERE
@@ -23,7 +22,5 @@ int main() {
 #endif
     cudaMemcpy(out, d_out, sizeof out, cudaMemcpyDeviceToHost);
     cudaFree(d_out);
-    bool ok = out[15] == 16;
-    puts(ok ? "ok" : "wrong");
-    return ok ? 0 : 1;
+    return verdict(out[15] == 16);
 }

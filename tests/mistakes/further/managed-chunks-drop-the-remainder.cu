@@ -5,12 +5,12 @@
 
 const int N = 1003, EACH = N / 4;
 
-__global__ void ones(float *chunk) { chunk[threadIdx.x] = 1; }
+__global__ void fill(float *chunk) { chunk[threadIdx.x] = 1; }
 
 int main() {
     float *values;
     cudaMallocManaged(&values, N * sizeof *values);
-    for (int i = 0; i < 4; i++) ones<<<1, EACH>>>(values + i * EACH); // HERE
+    for (int i = 0; i < 4; i++) fill<<<1, EACH>>>(values + i * EACH); // HERE
     cudaDeviceSynchronize();
 #ifdef FIXED
     for (int i = 4 * EACH; i < N; i++) values[i] = 1;

@@ -1,7 +1,6 @@
 // The host reads managed memory straight after the launch that fills it.
 // expect: stream-race
-#include <cstdio>
-#include <cuda_runtime.h>
+#include "buffer.h"
 
 const int N = 3000;
 
@@ -19,6 +18,5 @@ int main() {
 #endif
     bool ok = v[N - 1] == (N - 1) * (N - 1); // HERE
     cudaFree(v);
-    puts(ok ? "ok" : "wrong");
-    return ok ? 0 : 1;
+    return verdict(ok);
 }

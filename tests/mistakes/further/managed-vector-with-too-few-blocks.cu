@@ -1,7 +1,7 @@
 // Integer division drops the last block.
 // expect: partial-result
 // says: 768 threads for 1,000 elements
-#include <cstdio>
+#include "buffer.h"
 
 const int N = 1000;
 
@@ -23,7 +23,5 @@ int main() {
     cudaDeviceSynchronize();
     double last = values[N - 1];
     cudaFree(values);
-    bool right = last == 2 * (N - 1);
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(last == 2 * (N - 1));
 }

@@ -1,7 +1,6 @@
 // cudaMalloc is asked to store its result in a struct that is itself on the device.
 // expect: device-pointer-on-host
-#include <cstdio>
-#include <cuda_runtime.h>
+#include "buffer.h"
 
 struct List {
     int *items;
@@ -18,6 +17,5 @@ int main() {
     bool ok = !cudaMalloc(&d_list->items, 64); // HERE
 #endif
     cudaFree(d_list);
-    puts(ok ? "ok" : "wrong");
-    return ok ? 0 : 1;
+    return verdict(ok);
 }

@@ -1,8 +1,7 @@
 // One block of threads is launched for a vector that needs forty.
 // expect: partial-result
 // says: 256 threads for 10,000 elements
-#include <cstdio>
-#include <vector>
+#include "buffer.h"
 
 const int N = 10000;
 
@@ -24,7 +23,5 @@ int main() {
     twice<<<blocks, 256>>>(d_values, N); // HERE
     cudaMemcpy(values.data(), d_values, N * sizeof(float), cudaMemcpyDeviceToHost);
     cudaFree(d_values);
-    bool right = values.back() == 6;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(values.back() == 6);
 }

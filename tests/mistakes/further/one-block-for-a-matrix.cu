@@ -1,8 +1,7 @@
 // A single 16 x 16 block is launched for a product of larger matrices.
 // expect: partial-result
 // says: 16 x 16 threads for 64 x 64 elements
-#include <cstdio>
-#include <vector>
+#include "buffer.h"
 
 const int N = 64;
 
@@ -30,7 +29,5 @@ int main() {
     cudaMemcpy(product.data(), d_product, size, cudaMemcpyDeviceToHost);
     cudaFree(d_a);
     cudaFree(d_product);
-    bool right = product.back() == N;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(product.back() == N);
 }

@@ -1,7 +1,7 @@
 // One pitch serves both images, but only the input is pitched.
 // expect: out-of-bounds
 // says: the pitch of another allocation
-#include <cstdio>
+#include "buffer.h"
 
 const int W = 100, H = 60;
 
@@ -27,7 +27,5 @@ int main() {
     cudaMemcpy(&last, out + W * H - 1, sizeof last, cudaMemcpyDeviceToHost);
     cudaFree(out);
     cudaFree(in);
-    bool right = last == 1;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(last == 1);
 }

@@ -1,7 +1,6 @@
 // The host reads a pinned buffer after it has freed it.
 // expect: use-after-free
-#include <cstdio>
-#include <cuda_runtime.h>
+#include "buffer.h"
 
 int main() {
     int *result;
@@ -14,6 +13,5 @@ int main() {
     cudaFreeHost(result);
     bool ok = *result == 1; // HERE
 #endif
-    puts(ok ? "ok" : "wrong");
-    return ok ? 0 : 1;
+    return verdict(ok);
 }

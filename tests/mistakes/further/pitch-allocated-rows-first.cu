@@ -1,7 +1,7 @@
 // cudaMallocPitch is given the rows and then the columns.
 // expect: pitch-padding
 // says: has the width and the height of its destination exchanged
-#include <cstdio>
+#include "buffer.h"
 
 const int ROWS = 60, COLUMNS = 100;
 
@@ -16,7 +16,5 @@ int main() {
 #endif
     cudaError_t error = cudaMemcpy2D(d_matrix, pitch, matrix, 400, 400, ROWS, cudaMemcpyHostToDevice); // HERE
     cudaFree(d_matrix);
-    bool right = error == cudaSuccess;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(error == cudaSuccess);
 }

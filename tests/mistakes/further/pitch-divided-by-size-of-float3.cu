@@ -1,7 +1,7 @@
 // A pitch is not a whole number of 12-byte elements.
 // expect: pitch-padding
 // says: rounded down to whole elements of 12 bytes
-#include <cstdio>
+#include "buffer.h"
 
 const int W = 50, H = 40;
 
@@ -25,7 +25,5 @@ int main() {
     paint<<<grid, block>>>(d_image, pitch);
     cudaMemcpy2D(image, sizeof image[0], d_image, pitch, sizeof image[0], H, cudaMemcpyDeviceToHost);
     cudaFree(d_image);
-    bool right = image[H - 1][7].x == 7;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(image[H - 1][7].x == 7);
 }

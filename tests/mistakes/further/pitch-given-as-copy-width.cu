@@ -1,8 +1,7 @@
 // The whole pitch is downloaded into rows that hold only the width.
 // expect: pitch-too-small
 // says: without the padding: 200 bytes
-#include <cstdio>
-#include <vector>
+#include "buffer.h"
 
 const int W = 50, H = 10;
 
@@ -18,7 +17,5 @@ int main() {
     cudaMemcpy2D(image.data(), W * sizeof(float), d_image, pitch, pitch, H, cudaMemcpyDeviceToHost); // HERE
 #endif
     cudaFree(d_image);
-    bool right = image.back() == 0;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(image.back() == 0);
 }

@@ -1,8 +1,7 @@
 // The returned pitch is taken for a count of elements, and multiplied again.
 // expect: copy-out-of-bounds
 // says: in bytes already
-#include <cstdio>
-#include <vector>
+#include "buffer.h"
 
 const int W = 50, H = 40;
 
@@ -18,7 +17,5 @@ int main() {
 #endif
     cudaMemcpy2D(out.data(), rowBytes, d_image, pitch, rowBytes, H, cudaMemcpyDeviceToHost);
     cudaFree(d_image);
-    bool right = out == in;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(out == in);
 }

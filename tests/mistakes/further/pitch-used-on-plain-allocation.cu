@@ -1,7 +1,7 @@
 // A buffer from cudaMalloc is indexed with the pitch of another.
 // expect: out-of-bounds
 // says: the pitch of another allocation
-#include <cstdio>
+#include "buffer.h"
 
 const int W = 100, H = 50;
 
@@ -24,7 +24,5 @@ int main() {
     cudaError_t error = cudaDeviceSynchronize();
     cudaFree(d_in);
     cudaFree(d_out);
-    bool right = error == cudaSuccess;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(error == cudaSuccess);
 }

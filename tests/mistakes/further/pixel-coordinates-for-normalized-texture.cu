@@ -1,7 +1,7 @@
 // The description was copied from a sample that uses normalized coordinates.
 // expect: texture-mismatch
 // says: set `normalizedCoords` to 0
-#include <cstdio>
+#include "buffer.h"
 
 const int W = 64, H = 32;
 
@@ -11,31 +11,12 @@ __global__ void sample(cudaTextureObject_t texture, float *out) {
 }
 
 int main() {
-    static float image[H][W];
-    image[3][5] = 7;
-    cudaChannelFormatDesc format = cudaCreateChannelDesc<float>();
-    cudaArray_t array;
-    cudaMallocArray(&array, &format, W, H);
-    cudaMemcpy2DToArray(array, 0, 0, image, sizeof image[0], sizeof image[0], H, cudaMemcpyHostToDevice);
-    cudaResourceDesc resource = {cudaResourceTypeArray};
-    resource.res.array.array = array;
     cudaTextureDesc sampling = {{cudaAddressModeClamp, cudaAddressModeClamp}};
-#ifdef FIXED
-    sampling.normalizedCoords = 0;
-#else
+#ifndef FIXED
     sampling.normalizedCoords = 1;
 #endif
-    cudaTextureObject_t texture;
-    cudaCreateTextureObject(&texture, &resource, &sampling, nullptr);
-    float *out;
-    cudaMallocManaged(&out, W * H * sizeof *out);
-    sample<<<H, W>>>(texture, out);
-    cudaDeviceSynchronize();
-    float marked = out[3 * W + 5];
-    cudaDestroyTextureObject(texture);
-    cudaFree(out);
-    cudaFreeArray(array);
-    bool right = marked == 7;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    Image image(multiples_of(1, W * H), W, sampling);
+    Buffer out(W * H);
+    sample<<<H, W>>>(image.texture, out.data);
+    return verdict(out.download()[3 * W + 5] == 3 * W + 5);
 }

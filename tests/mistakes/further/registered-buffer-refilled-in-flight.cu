@@ -1,8 +1,6 @@
 // A registered buffer is changed while its asynchronous upload has not been waited for.
 // expect: stream-race
-#include <cstdio>
-#include <cuda_runtime.h>
-#include <vector>
+#include "buffer.h"
 
 int main() {
     std::vector<int> host(1000, 1);
@@ -18,7 +16,5 @@ int main() {
     cudaMemcpy(&first, d_v, sizeof first, cudaMemcpyDeviceToHost);
     cudaHostUnregister(host.data());
     cudaFree(d_v);
-    bool ok = first == 1;
-    puts(ok ? "ok" : "wrong");
-    return ok ? 0 : 1;
+    return verdict(first == 1);
 }

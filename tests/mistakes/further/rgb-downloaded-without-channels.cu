@@ -1,8 +1,7 @@
 // An image of three channels is brought back by its number of pixels.
 // expect: partial-result
 // says: 3-byte elements
-#include <cstdio>
-#include <vector>
+#include "buffer.h"
 
 const int W = 100, H = 60;
 
@@ -28,7 +27,5 @@ int main() {
 #endif
     cudaFree(d_in);
     cudaFree(d_out);
-    bool right = out.back() == 254;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(out.back() == 254);
 }

@@ -1,7 +1,6 @@
 // Each thread also stores an alpha that the image does not have, which lands on its neighbour's red.
 // expect: race
-#include <cstdio>
-#include <vector>
+#include "buffer.h"
 
 const int N = 1000;
 
@@ -21,7 +20,5 @@ int main() {
     paint<<<(N + 255) / 256, 256>>>(d_rgb);
     cudaMemcpy(rgb.data(), d_rgb, rgb.size(), cudaMemcpyDeviceToHost);
     cudaFree(d_rgb);
-    bool right = rgb[3] == 0 && rgb[5] == 20;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(rgb[3] == 0 && rgb[5] == 20);
 }

@@ -1,8 +1,7 @@
 // Only the column is multiplied by the number of channels.
 // expect: partial-result
 // says: stepped by 100 bytes, but each has 300
-#include <cstdio>
-#include <vector>
+#include "buffer.h"
 
 const int W = 100, H = 60;
 
@@ -28,7 +27,5 @@ int main() {
     cudaMemcpy(out.data(), d_out, out.size() * sizeof(unsigned char), cudaMemcpyDeviceToHost);
     cudaFree(d_in);
     cudaFree(d_out);
-    bool right = out.back() == 254;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(out.back() == 254);
 }

@@ -1,8 +1,7 @@
 // The kernel takes x for the row, but the grid has its x across the columns.
 // expect: partial-result
 // says: the grid is for 100 x 60 elements
-#include <cstdio>
-#include <vector>
+#include "buffer.h"
 
 const int W = 100, H = 60;
 
@@ -12,21 +11,12 @@ __global__ void twice(const float *in, float *out, int rows, int columns) {
 }
 
 int main() {
-    std::vector<float> in(W * H, 1), out(W * H);
-    float *d_in, *d_out;
-    cudaMalloc(&d_in, in.size() * sizeof(float));
-    cudaMalloc(&d_out, out.size() * sizeof(float));
-    cudaMemcpy(d_in, in.data(), in.size() * sizeof(float), cudaMemcpyHostToDevice);
+    Buffer in = ones(W * H), out(W * H);
 #ifdef FIXED
     dim3 grid((H + 15) / 16, (W + 15) / 16);
 #else
     dim3 grid((W + 15) / 16, (H + 15) / 16);
 #endif
-    twice<<<grid, dim3(16, 16)>>>(d_in, d_out, H, W); // HERE
-    cudaMemcpy(out.data(), d_out, out.size() * sizeof(float), cudaMemcpyDeviceToHost);
-    cudaFree(d_in);
-    cudaFree(d_out);
-    bool right = out.back() == 2;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    twice<<<grid, dim3(16, 16)>>>(in.data, out.data, H, W); // HERE
+    return verdict(out.download().back() == 2);
 }

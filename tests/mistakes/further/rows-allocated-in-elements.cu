@@ -1,8 +1,6 @@
 // The width given to cudaMallocPitch counts floats, and the rows happen to fit in the padding.
 // expect: pitch-padding
-#include <cstdio>
-#include <cuda_runtime.h>
-#include <vector>
+#include "buffer.h"
 
 const int W = 100, H = 4;
 
@@ -17,6 +15,5 @@ int main() {
 #endif
     bool ok = !cudaMemcpy2D(d_m, pitch, host.data(), rowBytes, rowBytes, H, cudaMemcpyHostToDevice); // HERE
     cudaFree(d_m);
-    puts(ok ? "ok" : "wrong");
-    return ok ? 0 : 1;
+    return verdict(ok);
 }

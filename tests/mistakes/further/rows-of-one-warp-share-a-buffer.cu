@@ -1,7 +1,7 @@
 // Both rows of a block of one warp stage their values in the same shared row, which has been cleared before.
 // expect: race
 // says: two threads of one warp
-#include <cstdio>
+#include "buffer.h"
 
 const int W = 16, H = 2;
 
@@ -26,7 +26,5 @@ int main() {
     reverseRows<<<1, dim3(W, H)>>>(d_out);
     cudaMemcpy(out, d_out, sizeof out, cudaMemcpyDeviceToHost);
     cudaFree(d_out);
-    bool right = out[0][0] == W - 1 && out[1][0] == 2 * W - 1;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(out[0][0] == W - 1 && out[1][0] == 2 * W - 1);
 }

@@ -1,7 +1,7 @@
 // One thread walks the whole matrix, adding the byte pitch to a float pointer.
 // expect: out-of-bounds
 // says: the pitch times the element
-#include <cstdio>
+#include "buffer.h"
 
 const int W = 10, H = 10;
 
@@ -24,7 +24,5 @@ int main() {
     addOne<<<1, 1>>>(d_matrix, pitch);
     cudaError_t error = cudaDeviceSynchronize();
     cudaFree(d_matrix);
-    bool right = error == cudaSuccess;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(error == cudaSuccess);
 }

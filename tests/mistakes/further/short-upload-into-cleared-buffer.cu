@@ -1,8 +1,7 @@
 // A count of elements is given as the size of an upload, into memory that was cleared.
 // expect: partial-result
 // says: sends only 1/4 of its data
-#include <cstdio>
-#include <vector>
+#include "buffer.h"
 
 const int N = 1000;
 
@@ -24,7 +23,5 @@ int main() {
     twice<<<4, 256>>>(d_values, N);
     cudaMemcpy(values.data(), d_values, N * sizeof(float), cudaMemcpyDeviceToHost);
     cudaFree(d_values);
-    bool right = values.back() == 6;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(values.back() == 6);
 }

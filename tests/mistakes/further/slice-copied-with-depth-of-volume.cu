@@ -1,8 +1,7 @@
 // One slice is downloaded with the extent of the whole volume.
 // expect: copy-out-of-bounds
 // says: room for exactly one slice
-#include <cstdio>
-#include <vector>
+#include "buffer.h"
 
 const int W = 20, H = 10, D = 6;
 
@@ -20,7 +19,5 @@ int main() {
     copy.kind = cudaMemcpyDeviceToHost;
     cudaError_t error = cudaMemcpy3D(&copy); // HERE
     cudaFree(copy.srcPtr.ptr);
-    bool right = error == cudaSuccess;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(error == cudaSuccess);
 }

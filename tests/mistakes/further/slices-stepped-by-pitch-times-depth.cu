@@ -1,7 +1,7 @@
 // The slice pitch is worked out from the wrong side of the volume, so slices overlap.
 // expect: race
 // says: the pitch times the depth
-#include <cstdio>
+#include "buffer.h"
 
 const int W = 100, H = 60, D = 7;
 
@@ -29,7 +29,5 @@ int main() {
     float last;
     cudaMemcpy(&last, (char *)d_volume.ptr + (D * H - 1) * d_volume.pitch, sizeof last, cudaMemcpyDeviceToHost);
     cudaFree(d_volume.ptr);
-    bool right = last == 1;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(last == 1);
 }

@@ -1,8 +1,7 @@
 // The slices of a volume are stepped by its width times its depth.
 // expect: race
 // says: slices were stepped by 200 elements, but each has 600
-#include <cstdio>
-#include <vector>
+#include "buffer.h"
 
 const int W = 20, H = 30, D = 10;
 
@@ -19,17 +18,8 @@ __global__ void number(const float *in, float *out, int width, int height, int d
 }
 
 int main() {
-    std::vector<float> in(W * H * D, 1), out(W * H * D);
-    float *d_in, *d_out;
-    cudaMalloc(&d_in, in.size() * sizeof(float));
-    cudaMalloc(&d_out, out.size() * sizeof(float));
-    cudaMemcpy(d_in, in.data(), in.size() * sizeof(float), cudaMemcpyHostToDevice);
+    Buffer in = ones(W * H * D), out(W * H * D);
     dim3 block(8, 8, 4), grid((W + 7) / 8, (H + 7) / 8, (D + 3) / 4);
-    number<<<grid, block>>>(d_in, d_out, W, H, D);
-    cudaMemcpy(out.data(), d_out, out.size() * sizeof(float), cudaMemcpyDeviceToHost);
-    cudaFree(d_in);
-    cudaFree(d_out);
-    bool right = out.back() == D;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    number<<<grid, block>>>(in.data, out.data, W, H, D);
+    return verdict(out.download().back() == D);
 }

@@ -1,8 +1,6 @@
 // Each block reads its neighbour's elements while that block overwrites them.
 // expect: race
-#include <cstdio>
-#include <cuda_runtime.h>
-#include <vector>
+#include "buffer.h"
 
 const int THREADS = 64, N = 4 * THREADS;
 
@@ -26,7 +24,5 @@ int main() {
     smooth<<<N / THREADS, THREADS>>>(d_v, d_out);
     cudaMemcpy(host.data(), d_out, N * sizeof(int), cudaMemcpyDeviceToHost);
     cudaFree(d_v);
-    bool ok = host[THREADS - 1] == 2;
-    puts(ok ? "ok" : "wrong");
-    return ok ? 0 : 1;
+    return verdict(host[THREADS - 1] == 2);
 }

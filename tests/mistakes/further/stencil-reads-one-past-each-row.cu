@@ -1,8 +1,6 @@
 // The last thread of each row takes its right-hand neighbour from the padding.
 // expect: pitch-padding
-#include <cstdio>
-#include <cuda_runtime.h>
-#include <vector>
+#include "buffer.h"
 
 const int W = 37, H = 5;
 
@@ -27,7 +25,5 @@ int main() {
     cudaMemcpy(host.data(), d_out, rowBytes * H, cudaMemcpyDeviceToHost);
     cudaFree(d_m);
     cudaFree(d_out);
-    bool ok = host == std::vector<float>(W * H, 0);
-    puts(ok ? "ok" : "wrong");
-    return ok ? 0 : 1;
+    return verdict(host == std::vector<float>(W * H, 0));
 }

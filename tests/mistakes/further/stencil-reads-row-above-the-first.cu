@@ -1,7 +1,7 @@
 // A vertical filter has no guard at the top edge.
 // expect: out-of-bounds
 // says: row -1, column 0
-#include <cstdio>
+#include "buffer.h"
 
 const int W = 64, H = 32;
 
@@ -24,7 +24,5 @@ int main() {
     cudaError_t error = cudaDeviceSynchronize();
     cudaFree(d_in);
     cudaFree(d_out);
-    bool right = error == cudaSuccess;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(error == cudaSuccess);
 }

@@ -1,8 +1,7 @@
 // Each stream's strip of a pitched image is found with the width in place of the pitch.
 // expect: pitch-mismatch
 // says: where row 16 would
-#include <cstdio>
-#include <vector>
+#include "buffer.h"
 
 const int W = 100, H = 64, STRIP = 16;
 
@@ -21,7 +20,5 @@ int main() {
     }
     cudaMemcpy2D(out.data(), rowBytes, d_image, pitch, rowBytes, H, cudaMemcpyDeviceToHost);
     cudaFree(d_image);
-    bool right = out == in;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(out == in);
 }

@@ -1,7 +1,6 @@
 // A surface is stored at every byte and loaded at every fourth, which reaches texels that were never stored.
 // expect: uninitialized
-#include <cstdio>
-#include <cuda_runtime.h>
+#include "buffer.h"
 
 const int W = 16, H = 3;
 
@@ -32,7 +31,5 @@ int main() {
     cudaDestroySurfaceObject(surface);
     cudaFreeArray(res.res.array.array);
     cudaFree(d_total);
-    bool ok = total == 2 * W * H;
-    puts(ok ? "ok" : "wrong");
-    return ok ? 0 : 1;
+    return verdict(total == 2 * W * H);
 }

@@ -1,7 +1,7 @@
 // The grid is rounded up, and the spare threads write too.
 // expect: out-of-bounds
 // says: writes outside a surface
-#include <cstdio>
+#include "buffer.h"
 
 const int W = 100, H = 60;
 
@@ -24,7 +24,5 @@ int main() {
     cudaError_t error = cudaDeviceSynchronize();
     cudaDestroySurfaceObject(surface);
     cudaFreeArray(resource.res.array.array);
-    bool right = error == cudaSuccess;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(error == cudaSuccess);
 }

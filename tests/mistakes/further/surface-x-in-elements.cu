@@ -1,7 +1,7 @@
 // The x of a surface call counts bytes.
 // expect: misaligned
 // says: x counts bytes
-#include <cstdio>
+#include "buffer.h"
 
 const int W = 40, H = 24;
 
@@ -27,7 +27,5 @@ int main() {
                           cudaMemcpyDeviceToHost);
     cudaDestroySurfaceObject(surface);
     cudaFreeArray(resource.res.array.array);
-    bool right = image[5][30] == 35;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(image[5][30] == 35);
 }

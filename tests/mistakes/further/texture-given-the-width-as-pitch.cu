@@ -1,7 +1,6 @@
 // A texture over pitched memory is given the width of a row as its pitch, which happens to be aligned.
 // expect: pitch-mismatch
-#include <cstdio>
-#include <cuda_runtime.h>
+#include "buffer.h"
 
 const int W = 40, H = 6;
 
@@ -21,6 +20,5 @@ int main() {
     bool ok = !cudaCreateTextureObject(&tex, &res, &desc, nullptr); // HERE
     cudaDestroyTextureObject(tex);
     cudaFree(d_m);
-    puts(ok ? "ok" : "wrong");
-    return ok ? 0 : 1;
+    return verdict(ok);
 }

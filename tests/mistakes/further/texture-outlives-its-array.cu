@@ -1,8 +1,6 @@
 // An array is freed while a texture object over it is still in use.
 // expect: use-after-free
-#include <cstdio>
-#include <cuda_runtime.h>
-#include <vector>
+#include "buffer.h"
 
 const int N = 16;
 
@@ -32,6 +30,5 @@ int main() {
     cudaFreeArray(res.res.array.array);
 #endif
     cudaFree(d_out);
-    puts(ok ? "ok" : "wrong");
-    return ok ? 0 : 1;
+    return verdict(ok);
 }

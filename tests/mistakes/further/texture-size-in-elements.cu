@@ -1,8 +1,7 @@
 // A linear texture's `sizeInBytes` is given the number of elements.
 // expect: texture-mismatch
 // says: multiply `sizeInBytes`
-#include <cstdio>
-#include <vector>
+#include "buffer.h"
 
 const int N = 1000;
 
@@ -35,7 +34,5 @@ int main() {
     cudaDestroyTextureObject(texture);
     cudaFree(out);
     cudaFree(d_values);
-    bool right = last == 5;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(last == 5);
 }

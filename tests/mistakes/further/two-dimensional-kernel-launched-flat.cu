@@ -1,7 +1,7 @@
 // A kernel that uses y is launched with a one-dimensional grid.
 // expect: partial-result
 // says: 4,096 x 1 threads for 64 x 64 elements
-#include <cstdio>
+#include "buffer.h"
 
 const int W = 64, H = 64;
 
@@ -23,7 +23,5 @@ int main() {
 #endif
     cudaMemcpy2D(image, sizeof image[0], d_image, pitch, sizeof image[0], H, cudaMemcpyDeviceToHost);
     cudaFree(d_image);
-    bool right = image[H - 1][0] == 1;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(image[H - 1][0] == 1);
 }

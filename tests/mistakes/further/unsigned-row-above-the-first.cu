@@ -1,8 +1,7 @@
 // The test for the first row is always true, because the coordinate is unsigned.
 // expect: out-of-bounds
 // says: an index of -100
-#include <cstdio>
-#include <vector>
+#include "buffer.h"
 
 const int W = 100, H = 60;
 
@@ -17,17 +16,8 @@ __global__ void shift(const float *in, float *out, int width, int height) {
 }
 
 int main() {
-    std::vector<float> in(W * H, 1), out(W * H);
-    float *d_in, *d_out;
-    cudaMalloc(&d_in, in.size() * sizeof(float));
-    cudaMalloc(&d_out, out.size() * sizeof(float));
-    cudaMemcpy(d_in, in.data(), in.size() * sizeof(float), cudaMemcpyHostToDevice);
+    Buffer in = ones(W * H), out(W * H);
     dim3 block(16, 16), grid((W + 15) / 16, (H + 15) / 16);
-    shift<<<grid, block>>>(d_in, d_out, W, H);
-    cudaMemcpy(out.data(), d_out, out.size() * sizeof(float), cudaMemcpyDeviceToHost);
-    cudaFree(d_in);
-    cudaFree(d_out);
-    bool right = out.back() == 1;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    shift<<<grid, block>>>(in.data, out.data, W, H);
+    return verdict(out.download().back() == 1);
 }

@@ -1,7 +1,6 @@
 // A static table is uploaded with the size of a larger one.
 // expect: copy-out-of-bounds
-#include <cstdio>
-#include <cuda_runtime.h>
+#include "buffer.h"
 
 float small[24] = {1}, large[48] = {2};
 
@@ -14,6 +13,5 @@ int main() {
     bool ok = cudaMemcpy(d_table, small, sizeof large, cudaMemcpyHostToDevice) == cudaSuccess; // HERE
 #endif
     cudaFree(d_table);
-    puts(ok ? "ok" : "wrong");
-    return ok ? 0 : 1;
+    return verdict(ok);
 }

@@ -1,8 +1,7 @@
 // Both copies are given the number of elements, so three quarters of the vector never change.
 // expect: partial-result
 // says: the size should be 4,000 bytes
-#include <cstdio>
-#include <vector>
+#include "buffer.h"
 
 const int N = 1000;
 
@@ -24,7 +23,5 @@ int main() {
     square<<<(N + 255) / 256, 256>>>(d_values, N);
     cudaMemcpy(values.data(), d_values, size, cudaMemcpyDeviceToHost); // HERE
     cudaFree(d_values);
-    bool right = values.back() == 9;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(values.back() == 9);
 }

@@ -1,8 +1,6 @@
 // The storage of a vector of vectors is uploaded as if it held the numbers.
 // expect: row-pointers
-#include <cstdio>
-#include <cuda_runtime.h>
-#include <vector>
+#include "buffer.h"
 
 const int W = 30, H = 6;
 
@@ -18,6 +16,5 @@ int main() {
     ok = !cudaMemcpy(d_m, rows.data(), W * H * sizeof(float), cudaMemcpyHostToDevice); // HERE
 #endif
     cudaFree(d_m);
-    puts(ok ? "ok" : "wrong");
-    return ok ? 0 : 1;
+    return verdict(ok);
 }

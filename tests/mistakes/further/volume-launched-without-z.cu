@@ -1,8 +1,7 @@
 // The blocks have three dimensions, and the grid only two.
 // expect: partial-result
 // says: 24 x 32 x 4 threads for 20 x 30 x 10 elements
-#include <cstdio>
-#include <vector>
+#include "buffer.h"
 
 const int W = 20, H = 30, D = 10;
 
@@ -15,21 +14,12 @@ __global__ void twice(const float *in, float *out, int width, int height, int de
 }
 
 int main() {
-    std::vector<float> in(W * H * D, 1), out(W * H * D);
-    float *d_in, *d_out;
-    cudaMalloc(&d_in, in.size() * sizeof(float));
-    cudaMalloc(&d_out, out.size() * sizeof(float));
-    cudaMemcpy(d_in, in.data(), in.size() * sizeof(float), cudaMemcpyHostToDevice);
+    Buffer in = ones(W * H * D), out(W * H * D);
 #ifdef FIXED
     dim3 block(8, 8, 4), grid((W + 7) / 8, (H + 7) / 8, (D + 3) / 4);
 #else
     dim3 block(8, 8, 4), grid((W + 7) / 8, (H + 7) / 8);
 #endif
-    twice<<<grid, block>>>(d_in, d_out, W, H, D); // HERE
-    cudaMemcpy(out.data(), d_out, out.size() * sizeof(float), cudaMemcpyDeviceToHost);
-    cudaFree(d_in);
-    cudaFree(d_out);
-    bool right = out.back() == 2;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    twice<<<grid, block>>>(in.data, out.data, W, H, D); // HERE
+    return verdict(out.download().back() == 2);
 }

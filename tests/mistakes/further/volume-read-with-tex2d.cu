@@ -1,8 +1,7 @@
 // A 3D array is read with tex2D, which sees one slice.
 // expect: texture-mismatch
 // says: as a single image
-#include <cstdio>
-#include <vector>
+#include "buffer.h"
 
 const int W = 16, H = 8, D = 4;
 
@@ -39,7 +38,5 @@ int main() {
     cudaDestroyTextureObject(texture);
     cudaFreeArray(copy.dstArray);
     cudaFree(d_out);
-    bool right = out[D - 1] == D - 1;
-    puts(right ? "ok" : "wrong");
-    return !right;
+    return verdict(out[D - 1] == D - 1);
 }

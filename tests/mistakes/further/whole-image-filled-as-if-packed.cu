@@ -1,8 +1,6 @@
 // A kernel fills a pitched image with a flat index.
 // expect: pitch-padding
-#include <cstdio>
-#include <cuda_runtime.h>
-#include <vector>
+#include "buffer.h"
 
 const int W = 100, H = 20;
 
@@ -23,7 +21,5 @@ int main() {
     fill<<<H, W>>>(d_m, pitch);
     cudaMemcpy2D(host.data(), rowBytes, d_m, pitch, rowBytes, H, cudaMemcpyDeviceToHost);
     cudaFree(d_m);
-    bool ok = host == std::vector<int>(W * H, 7);
-    puts(ok ? "ok" : "wrong");
-    return ok ? 0 : 1;
+    return verdict(host == std::vector<int>(W * H, 7));
 }
