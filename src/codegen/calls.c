@@ -12,20 +12,7 @@ static void call_routine(Emitter *e, const char *name, uint64_t imm, unsigned op
 static unsigned part_lanes(const Emitter *e) { return MIN(e->lanes, WARP_LANES); }
 
 static void store_part(Emitter *e, unsigned operand, Val x, unsigned first) {
-    Val part = ll_bits(x) == 1 ? mask_slice(e, lanes_to_mask(e, x), first, WARP_LANES)
-                               : ll_slice(e->l, x, first, part_lanes(e));
-    ll_store(e->l, scratch_lanes(e, operand), part);
-}
-
-static Val load_part(Emitter *e, uint64_t index, unsigned bits) {
-    if (bits == 1) return mask_to_lanes(e, ll_load(e->l, ll_int(e->l, part_lanes(e), 0), scratch_lanes(e, index)), 32);
-    return ll_load(e->l, ll_int(e->l, bits, part_lanes(e)), scratch_lanes(e, index));
-}
-
-static If unless_empty(Emitter *e, Val mask, Odds empty) {
-    If branch = ll_if(e->l, ll_cmp_imm(e->l, LLVMIntEQ, mask, 0), empty);
-    ll_else(e->l, &branch);
-    return branch;
+    lanes_store(e, scratch_lanes(e, operand), ll_slice(e->l, x, first, part_lanes(e)));
 }
 
 Val call_builtin(Emitter *e, const char *name, uint64_t imm, const Val *args, unsigned count) {
@@ -33,7 +20,8 @@ Val call_builtin(Emitter *e, const char *name, uint64_t imm, const Val *args, un
     for (unsigned first = 0; first < e->lanes; first += WARP_LANES) {
         for (unsigned i = 0; i < count; i++) store_part(e, i, args[i], first);
         call_routine(e, name, imm, count, mask_slice(e, e->mask, first, WARP_LANES));
-        parts[first / WARP_LANES] = load_part(e, count, ll_bits(args[0]));
+        parts[first / WARP_LANES] =
+            some_lanes_load(e, scratch_lanes(e, count), type_of_bits(ll_bits(args[0])), part_lanes(e));
     }
     return ll_concat(e->l, parts, e->lanes / part_lanes(e));
 }
@@ -53,12 +41,12 @@ void lower_routine(Emitter *e, const Inst *inst) {
     Val parts[MAX_ROUTINE_RESULTS][MAX_LANES / WARP_LANES];
     for (unsigned first = 0; first < e->lanes; first += WARP_LANES) {
         Val mask = mask_slice(e, all, first, WARP_LANES);
-        If branch = may_be_empty ? unless_empty(e, mask, guarded ? ODDS_NEARLY_ALWAYS : ODDS_EVEN) : (If){0};
+        If branch = may_be_empty ? if_any_lane(e, mask, guarded ? ODDS_NEARLY_ALWAYS : ODDS_EVEN) : (If){0};
         run_routine(e, inst, mask, first);
         if (may_be_empty) ll_end_if(e->l, &branch);
         VEC_FOR_EACH(result, e->results[inst->id])
             parts[(*result)->imm][first / WARP_LANES] =
-                load_part(e, inst->arg_count + (*result)->imm, type_bits((*result)->type));
+                some_lanes_load(e, scratch_lanes(e, inst->arg_count + (*result)->imm), (*result)->type, part_lanes(e));
     }
     VEC_FOR_EACH(result, e->results[inst->id])
         value_define_one(e, *result, ll_concat(e->l, parts[(*result)->imm], e->lanes / part_lanes(e)));

@@ -73,17 +73,18 @@ static const char *optimize(Kernel *kernel, Variant variant, Instrument *instrum
     if (instrument) instrument(program);
     VEC_FOR_EACH(fn, program->functions) straighten(*fn);
     plan_kernel(kernel, variant);
-    if (may_reshape && program->functions.count == 1 && variant.block.y * variant.block.z == 1) {
-        ir_mark_lone_barriers(entry);
+    if (may_reshape && program->functions.count == 1 && variant.block.y * variant.block.z == 1)
         ir_single_out_first_warp(entry);
-    }
     VEC_FOR_EACH(fn, program->functions) prepare_for_lowering(kernel, *fn);
     if (may_reshape) run_with_shapes(kernel, entry, ir_regroup_loops);
     plan_pieces(kernel);
     if (may_reshape) run_with_shapes(kernel, entry, ir_split_chosen_loads);
     VEC_FOR_EACH(fn, program->functions) run_with_shapes(kernel, *fn, gather_less);
     VEC_FOR_EACH(fn, program->functions) run_with_shapes(kernel, *fn, ir_narrow_integers);
-    if (may_reshape) run_with_shapes(kernel, entry, ir_finish_stragglers);
+    if (may_reshape) {
+        run_with_shapes(kernel, entry, ir_finish_stragglers);
+        run_with_shapes(kernel, entry, ir_take_turns);
+    }
     return validate(program, true);
 }
 

@@ -86,8 +86,7 @@ static void send_branching_lanes(Control *c, const Block *target, Val lanes) {
         send_lanes(c, target, lanes);
         return;
     }
-    If branch = ll_if(e->l, ll_cmp_imm(e->l, LLVMIntEQ, lanes, 0), ODDS_MOSTLY);
-    ll_else(e->l, &branch);
+    If branch = if_any_lane(e, lanes, ODDS_MOSTLY);
     send_lanes(c, target, lanes);
     ll_end_if(e->l, &branch);
 }
@@ -201,9 +200,12 @@ static void lower_block(Control *c, Block *block) {
     begin_block(c, block);
     plan_runs(e, block);
     const Block *rejoin = c->places[block->index].rejoin;
-    IR_FOR_EACH_INST(inst, block) {
+    for (const Inst *inst = block->first; inst; inst = inst->next) {
         if (inst == block->last && rejoin) ll_set(e->l, c->places[rejoin->index].waiting, e->mask);
-        lower_step(c, inst);
+        if (inst->op == OP_TURNS)
+            inst = lower_turns(e, inst);
+        else
+            lower_step(c, inst);
     }
 }
 

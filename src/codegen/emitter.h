@@ -5,9 +5,11 @@
  * stores safe. Values that cross blocks live in allocas, and LLVM rebuilds SSA for the linearized graph. */
 #pragma once
 
+#include "base/map.h"
 #include "codegen/linearize.h"
 #include "codegen/llvm.h"
 #include "codegen/target.h"
+#include "ir/aliases.h"
 #include "kernel/abi.h"
 
 /* What is settled for the whole kernel before any function is lowered. */
@@ -21,6 +23,7 @@ typedef struct {
     unsigned piece_lanes;
     bool generic_may_be_local;
     bool atomics_can_wait; /* nothing orders this kernel's memory accesses with those of other blocks */
+    bool may_tally;        /* some of those atomics may be additions that are handed in later */
     bool tracks_lanes;     /* something asks which lanes are live */
     uint32_t global_accesses;
     uint32_t argument_words, result_words; /* the most that any call has */
@@ -45,6 +48,7 @@ typedef struct {
     Func *fn;
     unsigned lanes;
     Shapes shapes;
+    Aliases aliases;
     Route *routes;
 
     bool *rare; /* by Block.index */
@@ -58,6 +62,7 @@ typedef struct {
     bool *streams;
 
     VEC(struct Walk *) walks;
+    Map reaches;
 
     Val warp; /* an alloca */
     Val block_state, slots, trip, frame, call_words;
@@ -113,6 +118,8 @@ Val blend_lanes(const Emitter *e, Val mask, Val x, Val y);
 Val lanes_to_mask(const Emitter *e, Val lanes);
 /* Picks from two whole registers, by indices modulo their number of elements. Without AVX-512, those have 32 bits. */
 Val pick_from_pair(const Emitter *e, Val low, Val high, Val indices);
+/* An `if` whose first arm is empty, and whose second runs unless the mask is empty. */
+If if_any_lane(const Emitter *e, Val mask, Odds of_none);
 /* Whether every active lane of a vector of conditions is true. */
 Val all_active(const Emitter *e, Val lanes);
 static inline LLVMTypeRef mask_type(const Emitter *e) { return ll_int(e->l, e->lanes, 0); }
@@ -156,7 +163,8 @@ static inline Val scratch_at(Emitter *e, size_t offset, size_t size) {
 }
 /* Stores a vector, or a predicate's mask, as Lanes. */
 void lanes_store(Emitter *e, Val pointer, Val x);
-Val lanes_load(Emitter *e, Val pointer, Type type);
+Val some_lanes_load(Emitter *e, Val pointer, Type type, unsigned count);
+static inline Val lanes_load(Emitter *e, Val pointer, Type type) { return some_lanes_load(e, pointer, type, e->lanes); }
 /* The buffer as an array of Lanes, which is how routines, exchanges and barriers take their operands. */
 Val scratch_lanes(Emitter *e, uint64_t index);
 void scratch_store_operands(Emitter *e, const Inst *inst);

@@ -122,6 +122,7 @@ void lower_function(Kernel *kernel, size_t index) {
                  .arena = kernel->program->arena,
                  .fn = fn,
                  .lanes = kernel->table.lanes,
+                 .aliases = aliases_find(fn),
                  .groups = IR_INST_TABLE(fn, struct RunGroup *),
                  .shapes = ir_find_shapes(fn, kernel->piece_lanes, kernel->generic_may_be_local)};
     e.routes = linearize(fn, &e.shapes);

@@ -106,8 +106,7 @@ static void check_each_lane(Emitter *e, Transfer *transfer, const Scattered *acc
     }
     Val far_lanes = load_nearby(e, transfer, &checked);
     Transfer completed = *transfer;
-    If branch = ll_if(e->l, ll_cmp_imm(e->l, LLVMIntEQ, far_lanes, 0), ODDS_EVEN);
-    ll_else(e->l, &branch);
+    If branch = if_any_lane(e, far_lanes, ODDS_EVEN);
     scatter_or_ask(e, &completed, access, &checked, far_lanes);
     ll_end_if(e->l, &branch);
     transfer_merge(e, &branch, transfer, &completed);

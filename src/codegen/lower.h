@@ -19,6 +19,9 @@ bool may_split(const Emitter *e, const Inst *inst);
 /* Whether that can happen even if all lanes are active. */
 bool may_lose_lanes(const Emitter *e, const Inst *inst);
 
+/* turns.c: returns the last instruction that it has lowered. */
+const Inst *lower_turns(Emitter *e, const Inst *begin);
+
 /* integers.c and floats.c: `args` are all scalars or all vectors, apart from a select's condition. */
 Val lower_integer(Emitter *e, const Inst *inst, const Val *args);
 Val lower_float(Emitter *e, const Inst *inst, const Val *args);

@@ -48,6 +48,8 @@ typedef struct {
 
 /* For lanes that each walk along a short row: fetches the rows of the next warp. */
 void prefetch_next_rows(Emitter *e, Indexed places);
+/* The same for one lane: see IR_WALKS. */
+void prefetch_later_rows(const Emitter *e, Val pointer);
 
 /* indexed.c. A load may read on to the end of a word, or of a power of two of them. */
 bool can_move_indexed(const Emitter *e, const Inst *inst);

@@ -25,6 +25,12 @@ static void survey(Kernel *kernel, const Inst *inst, bool *has_barriers) {
         kernel->result_words = MAX(kernel->result_words, (uint32_t)inst->imm + 1);
 }
 
+static bool adds_atomically(const Func *fn) {
+    IR_FOR_EACH(inst, fn)
+        if (inst->op == OP_ATOMIC && inst->imm == ATOMIC_ADD && inst->access.space == SPACE_GLOBAL) return true;
+    return false;
+}
+
 /* Programs signal that their atomics are done through a fence, but often just through another atomic or a volatile. */
 static bool may_signal(const Func *fn) {
     const uint32_t *uses = ir_count_uses(fn);
@@ -114,6 +120,7 @@ void plan_kernel(Kernel *kernel, Variant variant) {
     bool has_barriers = false;
     kernel->atomics_can_wait = !table->polls && variant.mode == MODE_RUN;
     VEC_FOR_EACH(fn, program->functions) kernel->atomics_can_wait &= !may_signal(*fn);
+    VEC_FOR_EACH(fn, program->functions) kernel->may_tally |= kernel->atomics_can_wait && adds_atomically(*fn);
     VEC_FOR_EACH(fn, program->functions)
         IR_FOR_EACH(inst, *fn) survey(kernel, inst, &has_barriers);
 

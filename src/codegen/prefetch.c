@@ -32,9 +32,11 @@ static Val distance_ahead(Emitter *e, const Runs *runs) {
     return ll_select(l, ll_cmp_imm(l, LLVMIntULT, ll_op_imm(l, LLVMAdd, step, leap), 2 * leap), step, neighbours);
 }
 
-static void prefetch(const Llvm *l, Val pointer, AccessKind kind) {
-    enum { EVERY_LEVEL = 3, DATA_CACHE = 1 };
-    LL_MATH(l, "llvm.prefetch", pointer, ll_i32(l, kind != ACCESS_READ), ll_i32(l, EVERY_LEVEL), ll_i32(l, DATA_CACHE));
+typedef enum { SECOND_CACHE = 2, FIRST_CACHE = 3 } Cache;
+
+static void prefetch(const Llvm *l, Val pointer, AccessKind kind, Cache cache) {
+    enum { DATA = 1 };
+    LL_MATH(l, "llvm.prefetch", pointer, ll_i32(l, kind != ACCESS_READ), ll_i32(l, cache), ll_i32(l, DATA));
 }
 
 void prefetch_runs(Emitter *e, const Runs *runs, AccessKind kind) {
@@ -44,7 +46,7 @@ void prefetch_runs(Emitter *e, const Runs *runs, AccessKind kind) {
     for (unsigned i = 0; i < runs->count; i++) {
         if (i > 0 && runs->pointers[i] == runs->pointers[0]) continue;
         for (int64_t at = 0; at < runs->stride * (e->lanes / runs->count); at += CACHE_LINE)
-            prefetch(l, ll_at(l, ll_at_dynamic(l, runs->pointers[i], ahead), at), kind);
+            prefetch(l, ll_at(l, ll_at_dynamic(l, runs->pointers[i], ahead), at), kind, FIRST_CACHE);
     }
 }
 
@@ -59,7 +61,7 @@ static void prefetch_stretch(const Llvm *l, Val first, Val end) {
     ll_enter(l, test);
     ll_branch(l, ll_cmp(l, LLVMIntULT, ll_get(l, fetched), end), ODDS_EVEN, body, done);
     ll_enter(l, body);
-    prefetch(l, ll_as_pointer(l, ll_get(l, fetched)), ACCESS_READ);
+    prefetch(l, ll_as_pointer(l, ll_get(l, fetched)), ACCESS_READ, FIRST_CACHE);
     ll_set(l, fetched, ll_op_imm(l, LLVMAdd, ll_get(l, fetched), CACHE_LINE));
     ll_jump(l, test);
     ll_enter(l, done);
@@ -79,4 +81,9 @@ void prefetch_next_rows(Emitter *e, Indexed places) {
     prefetch_stretch(l, last, ll_select(l, ll_get(l, rows_are_short), ll_op(l, LLVMAdd, last, stretch), last));
     ll_else(l, &branch);
     ll_end_if(l, &branch);
+}
+
+/* The gathers beside it would push the lines out of the first cache before their time. */
+void prefetch_later_rows(const Emitter *e, Val pointer) {
+    prefetch(e->l, ll_at(e->l, pointer, 2 * (int64_t)ROW_DISTANCE), ACCESS_READ, SECOND_CACHE);
 }

@@ -1,6 +1,6 @@
 /* The bounds check of a run group. */
 #include "codegen/lower.h"
-#include "codegen/run_groups.h"
+#include "codegen/reaches.h"
 
 #include "ir/fold.h"
 #include "ir/ranges.h"
@@ -25,9 +25,7 @@ typedef struct {
 
 static Test test_slot(Emitter *e, const Site *site, Val slot, Val base) {
     const Llvm *l = e->l;
-    /* The rotation turns a misaligned address into a huge count. */
-    Val distance = ll_op(l, LLVMSub, base, SLOT_WORD(e, slot, start));
-    Val count = LL_MATH(l, "llvm.fshr", distance, distance, ll_i64(l, (uint64_t)__builtin_ctz(site->alignment)));
+    Val count = in_elements(l, site, ll_op(l, LLVMSub, base, SLOT_WORD(e, slot, start)));
     return (Test){ll_cmp(l, LLVMIntULT, count, SLOT_WORD(e, slot, limit)),
                   ll_as_pointer(l, ll_op(l, LLVMAdd, base, SLOT_WORD(e, slot, delta)))};
 }
@@ -78,6 +76,16 @@ static Val ask_unless_passed(Emitter *e, const RunGroup *group, uint32_t site, u
     return ll_phi(l, &branch, test.real, checked);
 }
 
+static Val check_by_slot(Emitter *e, const RunGroup *group, uint32_t site, unsigned piece, Val base) {
+    const Reach *reach = reach_of(e, group);
+    If branch = reach ? ll_unless(e->l, reach_covers(e, reach, group, base)) : (If){0};
+    Val real = ask_unless_passed(e, group, site, piece, base, test_slot(e, &group->site, group->slot, base));
+    if (!reach) return real;
+    reach_learn(e, reach, group, base, real);
+    ll_end_if(e->l, &branch);
+    return reach_translate(e, reach, group, base);
+}
+
 void test_group(Emitter *e, RunGroup *group) {
     Site *site = &group->site;
     uint64_t root_bits = group->root ? maybe_ones(group->root) : 0;
@@ -99,7 +107,7 @@ void test_group(Emitter *e, RunGroup *group) {
         Val base = group->root ? ll_resize(e->l, value_piece(e, group->root, i), 64, true) : ll_i64(e->l, 0);
         group->pointers[i] =
             window ? ll_at_dynamic(e->l, window, base)
-                   : ask_unless_passed(e, group, site_index, i, base,
-                                       slot ? test_slot(e, site, slot, base) : test_shared(e, group, base, aligned));
+            : slot ? check_by_slot(e, group, site_index, i, base)
+                   : ask_unless_passed(e, group, site_index, i, base, test_shared(e, group, base, aligned));
     }
 }

@@ -26,5 +26,10 @@ static inline int64_t span_of(const Site *site) {
     return site->member_end - site->member_least + site->lane_greatest - site->lane_least;
 }
 
+/* A distance in units of the site's alignment. The rotation makes a misaligned one huge. */
+static inline Val in_elements(const Llvm *l, const Site *site, Val distance) {
+    return LL_MATH(l, "llvm.fshr", distance, distance, ll_i64(l, (uint64_t)__builtin_ctz(site->alignment)));
+}
+
 /* Fills in the pointers. */
 void test_group(Emitter *e, RunGroup *group);

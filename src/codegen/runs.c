@@ -39,8 +39,7 @@ static void store_scalars(Emitter *e, const Inst *inst, Val pointer, Val lanes) 
 static void store_scalar_pieces(Emitter *e, const Inst *inst, const Val *pointers) {
     for (unsigned i = 0; i < e->shapes.pieces; i++) {
         Val lanes = ll_op_imm(e->l, LLVMAnd, e->mask, piece_mask(e, i));
-        If branch = ll_if(e->l, ll_cmp_imm(e->l, LLVMIntEQ, lanes, 0), ODDS_EVEN);
-        ll_else(e->l, &branch);
+        If branch = if_any_lane(e, lanes, ODDS_EVEN);
         store_scalars(e, inst, pointers[i], lanes);
         ll_end_if(e->l, &branch);
     }
@@ -80,6 +79,7 @@ bool lower_run(Emitter *e, const Inst *inst) {
         runs.pointers[i] = i > 0 && group->pointers[i] == group->pointers[0]
                                ? runs.pointers[0]
                                : ll_at(e->l, group->pointers[i], ir_split_offset(inst->args[0]).offset);
+    if (inst->flags & IR_WALKS) prefetch_later_rows(e, runs.pointers[0]);
     if (runs.stride)
         move_strided(e, inst, group, &runs);
     else if (inst->op == OP_LOAD)

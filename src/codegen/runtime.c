@@ -50,9 +50,9 @@ Val buffer_at(const Llvm *l, Buffer *buffer, size_t offset, size_t size) {
 
 void lanes_store(Emitter *e, Val pointer, Val x) { ll_store(e->l, pointer, ll_bits(x) == 1 ? lanes_to_mask(e, x) : x); }
 
-Val lanes_load(Emitter *e, Val pointer, Type type) {
-    if (type == TY_PRED) return mask_to_lanes(e, ll_load(e->l, ll_int(e->l, e->lanes, 0), pointer), 32);
-    return ll_load(e->l, ll_int(e->l, type_bits(type), e->lanes), pointer);
+Val some_lanes_load(Emitter *e, Val pointer, Type type, unsigned count) {
+    if (type == TY_PRED) return mask_to_lanes(e, ll_load(e->l, ll_int(e->l, count, 0), pointer), 32);
+    return ll_load(e->l, ll_int(e->l, type_bits(type), count), pointer);
 }
 
 Val scratch_lanes(Emitter *e, uint64_t index) { return scratch_at(e, index * sizeof(Lanes), sizeof(Lanes)); }

@@ -22,7 +22,9 @@ Val blend_lanes(const Emitter *e, Val mask, Val x, Val y) {
     return ll_select(e->l, mask_to_lanes(e, mask, ll_bits(x)), x, y);
 }
 
-Val lanes_to_mask(const Emitter *e, Val lanes) { return ll_cast(e->l, LLVMBitCast, lanes, ll_int(e->l, e->lanes, 0)); }
+Val lanes_to_mask(const Emitter *e, Val lanes) {
+    return ll_cast(e->l, LLVMBitCast, lanes, ll_int(e->l, ll_lanes(lanes), 0));
+}
 
 Val pick_from_pair(const Emitter *e, Val low, Val high, Val indices) {
     const Llvm *l = e->l;
@@ -35,6 +37,12 @@ Val pick_from_pair(const Emitter *e, Val low, Val high, Val indices) {
         halves[i] = ll_intrinsic(l, "llvm.x86.avx2.permd", NULL, 0, (Val[]){halves[i], indices}, 2);
     return ll_select(l, ll_cmp_imm(l, LLVMIntNE, ll_op_imm(l, LLVMAnd, indices, ll_lanes(low)), 0), halves[1],
                      halves[0]);
+}
+
+If if_any_lane(const Emitter *e, Val mask, Odds of_none) {
+    If branch = ll_if(e->l, ll_cmp_imm(e->l, LLVMIntEQ, mask, 0), of_none);
+    ll_else(e->l, &branch);
+    return branch;
 }
 
 Val all_active(const Emitter *e, Val lanes) {

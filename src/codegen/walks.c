@@ -2,14 +2,13 @@
 
 #include "codegen/index_guess.h"
 #include "codegen/moves.h"
-#include "ir/aliases.h"
 #include "ir/ranges.h"
 #include "ir/trips.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_TERMS = 8, SEARCH_DEPTH = 10, LARGEST_FACTOR = 1 << 20, MOST_ACCESSES = 128, MOST_WALKS = 6 };
+enum { MOST_TERMS = 8, SEARCH_DEPTH = 10, LARGEST_FACTOR = 1 << 20, MOST_WALKS = 6 };
 /* A window repays itself after this many trips, if one part in this many of its bytes is used. */
 enum { FEWEST_TRIPS = 8, SPARSEST = 4 };
 
@@ -31,9 +30,10 @@ static bool add_term(Sum *sum, const Inst *inst, int64_t factor) {
 }
 
 static bool add_counter(Sum *sum, const Inst *phi, int64_t factor) {
-    Offset next = ir_split_offset(phi_next(phi));
-    sum->step += next.offset * factor;
-    return next.root == phi && add_term(sum, phi, factor);
+    const Inst *step = phi_step(phi);
+    if (!step || ir_split_offset(step).root) return false;
+    sum->step += ir_split_offset(step).offset * factor;
+    return add_term(sum, phi, factor);
 }
 
 /* Terms come from outside the loop, so that they hold for its idle lanes too. An unsigned index wraps where it passes
@@ -90,10 +90,10 @@ static bool try_to_join(Emitter *e, Walk *walk, Inst *inst, int64_t offset) {
 }
 
 /* Nothing else in the loop may change what the window holds, or read what it has yet to write. */
-static bool is_undisturbed(const Emitter *e, const Aliases *aliases, const Walk *walk, InstList accesses) {
+static bool is_undisturbed(const Emitter *e, const Walk *walk, InstList accesses) {
     VEC_FOR_EACH(other, accesses)
         if (e->walk_members[(*other)->id].walk != walk && (walk->stores || (*other)->op == OP_STORE) &&
-            accesses_may_share_memory(aliases, walk->accesses.items[0], *other))
+            accesses_may_share_memory(&e->aliases, walk->accesses.items[0], *other))
             return false;
     return true;
 }
@@ -114,20 +114,15 @@ static bool is_short(const Loop *loop) {
     return loop_trips(loop, FEWEST_TRIPS - 1) != 0;
 }
 
-/* Empty if the loop orders its accesses, or has too many, or its rows are ragged and so probably short. */
-static InstList accesses_in(const Emitter *e, const Loop *loop) {
-    InstList accesses = {0};
-    IR_FOR_EACH_IN_LOOP(inst, e->fn, loop) {
-        if (inst->op == OP_BRANCH && block_leaves(inst->block, loop) && !emit_is_uniform(e, inst)) return (InstList){0};
-        if (inst->flags & IR_ENDS_BLOCK) continue;
-        if (ir_orders_memory(inst) || accesses.count == MOST_ACCESSES) return (InstList){0};
-        if (inst->flags & IR_MEMORY) VEC_PUSH(e->arena, accesses, inst);
-    }
-    return accesses;
+/* Such rows are probably short. */
+static bool is_ragged(const Emitter *e, const Loop *loop) {
+    IR_FOR_EACH_IN_LOOP(inst, e->fn, loop)
+        if (inst->op == OP_BRANCH && block_leaves(inst->block, loop) && !emit_is_uniform(e, inst)) return true;
+    return false;
 }
 
-static void find_walks_in(Emitter *e, const Aliases *aliases, const Loop *loop) {
-    InstList accesses = accesses_in(e, loop);
+static void find_walks_in(Emitter *e, const Loop *loop) {
+    InstList accesses = unordered_accesses(e->fn, loop);
     Sum sums[MOST_WALKS];
     Walk *walks[MOST_WALKS];
     unsigned count = 0;
@@ -143,7 +138,7 @@ static void find_walks_in(Emitter *e, const Aliases *aliases, const Loop *loop) 
         if (try_to_join(e, walk, *inst, sum.offset)) sums[count] = sum, walks[count++] = walk;
     }
     for (unsigned i = 0; i < count; i++) {
-        if (repays_window(walks[i]) && is_undisturbed(e, aliases, walks[i], accesses))
+        if (repays_window(walks[i]) && is_undisturbed(e, walks[i], accesses))
             VEC_PUSH(e->arena, e->walks, walks[i]);
         else
             VEC_FOR_EACH(inst, walks[i]->accesses) e->walk_members[(*inst)->id].walk = NULL;
@@ -152,8 +147,8 @@ static void find_walks_in(Emitter *e, const Aliases *aliases, const Loop *loop) 
 
 void find_walks(Emitter *e) {
     e->walk_members = IR_INST_TABLE(e->fn, WalkMember);
-    Aliases aliases = aliases_find(e->fn);
     IR_FOR_EACH_BLOCK(block, e->fn)
-        if (block->loop && block == block->loop->header && !e->rare[block->index] && !is_short(block->loop))
-            find_walks_in(e, &aliases, block->loop);
+        if (block->loop && block == block->loop->header && !e->rare[block->index] && !is_short(block->loop) &&
+            !is_ragged(e, block->loop))
+            find_walks_in(e, block->loop);
 }

@@ -66,3 +66,14 @@ bool accesses_may_overlap(const Aliases *aliases, const Inst *a, const Inst *b) 
     if (a->access.space != b->access.space || x.root != y.root) return accesses_may_share_memory(aliases, a, b);
     return x.offset < y.offset + access_size(b->access) && y.offset < x.offset + access_size(a->access);
 }
+
+InstList unordered_accesses(const Func *fn, const Loop *loop) {
+    enum { MOST_ACCESSES = 256 };
+    InstList accesses = {0};
+    IR_FOR_EACH_IN_LOOP(inst, fn, loop) {
+        if (inst->flags & IR_ENDS_BLOCK) continue;
+        if (ir_orders_memory(inst) || accesses.count == MOST_ACCESSES) return (InstList){0};
+        if (inst->flags & IR_MEMORY && inst->access.space != SPACE_PARAM) VEC_PUSH(fn->program->arena, accesses, inst);
+    }
+    return accesses;
+}

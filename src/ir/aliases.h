@@ -22,6 +22,9 @@ bool accesses_may_share_memory(const Aliases *aliases, const Inst *a, const Inst
 /* The same, given that their operands have the same values for both. */
 bool accesses_may_overlap(const Aliases *aliases, const Inst *a, const Inst *b);
 
+/* The loop's accesses, those of parameters apart. Empty if it has very many, or anything that orders them. */
+InstList unordered_accesses(const Func *fn, const Loop *loop);
+
 /* Whether accesses must stay on their side of the instruction, whatever their addresses. */
 static inline bool ir_orders_memory(const Inst *inst) {
     if (inst->flags & IR_MEMORY) return inst->access.order != ORDER_WEAK || inst->op == OP_ATOMIC;

@@ -1,9 +1,8 @@
 /* Under `if (threadIdx.x < 16)`, as in the last steps of a reduction, a thread's index is its lane. Saying so makes
  * masks and shared addresses constant, and lets the other warps pass with one comparison. */
-#include "ir/first_warp.h"
-
 #include "ir/build.h"
 #include "ir/cfg.h"
+#include "ir/lone_barriers.h"
 #include "ir/passes.h"
 
 enum { SEARCH_DEPTH = 6 };
@@ -20,7 +19,8 @@ static bool picks_first_warp(const Inst *condition, bool outcome, unsigned lanes
     return outcome != side && bound->imm < lanes + strict;
 }
 
-bool *find_first_warp_blocks(const Func *fn) {
+/* By Block.index: those that only threads of the first warp reach. */
+static bool *find_first_warp_blocks(const Func *fn) {
     bool *lone = IR_BLOCK_TABLE(fn, bool);
     IR_FOR_EACH_BLOCK(block, fn) {
         const Block *above = block->dominator;
@@ -58,6 +58,7 @@ static void split_test(Func *fn, Block *fork, unsigned taken) {
 
 void ir_single_out_first_warp(Func *fn) {
     const bool *lone = find_first_warp_blocks(fn);
+    mark_lone_barriers(fn, lone);
     IR_FOR_EACH(inst, fn) {
         Builder b = ir_before(fn, inst);
         for (uint32_t i = 0; lone[inst->block->index] && inst->op != OP_PHI && i < inst->arg_count; i++)

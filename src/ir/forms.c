@@ -89,13 +89,10 @@ static Form product(Forms *forms, Form x, Form y, Type type) {
 }
 
 static Form counter(Forms *forms, const Inst *phi) {
-    const Loop *loop = phi->block->loop;
-    if (!loop || phi->block != loop->header) return (Form){0};
-    const Inst *next = phi_next(phi);
-    unsigned side = next->op == OP_ADD && next->args[0] == phi;
-    unsigned trips = next->op == OP_ADD && next->args[1 - side] == phi ? loop_trips(loop, MOST_TRIPS) : 0;
+    const Inst *step = phi_step(phi);
+    unsigned trips = step ? loop_trips(phi->block->loop, MOST_TRIPS) : 0;
     if (!trips) return (Form){0};
-    Form distance = steps(forms, forms->of[next->args[side]->id], trips - 1, phi->type);
+    Form distance = steps(forms, forms->of[step->id], trips - 1, phi->type);
     return sum(forms, forms->of[phi_start(phi)->id], distance, phi->type);
 }
 

@@ -6,8 +6,6 @@
 #include "ir/build.h"
 #include "ir/passes.h"
 
-enum { MOST_ACCESSES = 256 };
-
 typedef struct {
     Func *fn;
     Aliases aliases;
@@ -18,19 +16,14 @@ typedef struct {
 
 /* False if nothing may move. A loop that only memory can end is waiting for another thread, as debug builds let it. */
 static bool survey(Mover *m) {
-    Arena *arena = m->fn->program->arena;
-    m->accesses.count = m->exiting.count = 0;
-    IR_FOR_EACH_IN_LOOP(inst, m->fn, m->loop) {
-        if (inst->flags & IR_ENDS_BLOCK) {
-            if (block_leaves(inst->block, m->loop)) VEC_PUSH(arena, m->exiting, inst->block);
-        } else if (ir_orders_memory(inst) || m->accesses.count == MOST_ACCESSES) {
-            return false;
-        } else if (inst->flags & IR_MEMORY && inst->access.space != SPACE_PARAM) {
-            VEC_PUSH(arena, m->accesses, inst);
-        }
+    m->accesses = unordered_accesses(m->fn, m->loop);
+    m->exiting.count = 0;
+    for (uint32_t index = m->loop->header->index; index <= m->loop->latch->index; index++) {
+        Block *block = m->fn->blocks.items[index];
+        if (!block_leaves(block, m->loop)) continue;
+        if (loop_keeps(m->loop, block->last->args[0], IR_PURE | IR_MEMORY)) return false;
+        VEC_PUSH(m->fn->program->arena, m->exiting, block);
     }
-    VEC_FOR_EACH(block, m->exiting)
-        if (loop_keeps(m->loop, (*block)->last->args[0], IR_PURE | IR_MEMORY)) return false;
     return m->exiting.count;
 }
 

@@ -43,6 +43,7 @@ typedef enum {
     IR_GUARDED = 1 << 12,   /* a routine that is called, rarely, for the lanes in which its first operand is true */
     IR_ANY_NAN = 1 << 13,   /* which NaN this gives does not matter to its users */
     IR_ONE_WARP = 1 << 14,  /* a barrier that only orders the first warp's lanes among themselves */
+    IR_WALKS = 1 << 15,     /* a scalar load that goes along one of many rows, which probably lie end to end */
 } InstFlags;
 
 typedef struct {
@@ -259,3 +260,10 @@ static inline size_t loop_back_edge(const Loop *loop) { return predecessor_index
 /* For a phi in a loop's header: its value on the first trip, and on the next. */
 static inline Inst *phi_start(const Inst *phi) { return phi->args[1 - loop_back_edge(phi->block->loop)]; }
 static inline Inst *phi_next(const Inst *phi) { return phi->args[loop_back_edge(phi->block->loop)]; }
+/* What the instruction gains on each trip, if it is such a phi and its next value is a sum with itself. Else NULL. */
+static inline Inst *phi_step(const Inst *inst) {
+    if (inst->op != OP_PHI || !inst->block->loop || inst->block != inst->block->loop->header) return NULL;
+    const Inst *next = phi_next(inst);
+    if (next->op != OP_ADD || (next->args[0] != inst && next->args[1] != inst)) return NULL;
+    return next->args[next->args[0] == inst];
+}

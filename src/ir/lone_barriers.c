@@ -1,7 +1,4 @@
-/* Finds the barriers that concern only a block's first warp, as the last ones of a reduction do: on both sides, as far
- * as the next barriers, nothing touches memory unless `threadIdx.x` is small. */
-#include "ir/first_warp.h"
-#include "ir/passes.h"
+#include "ir/lone_barriers.h"
 
 static bool is_shared_work(const Inst *inst, const bool *lone) {
     bool is_private =
@@ -36,8 +33,7 @@ static void find_needed(const Func *fn, bool forwards, const bool *lone, bool *n
     }
 }
 
-void ir_mark_lone_barriers(Func *fn) {
-    const bool *lone = find_first_warp_blocks(fn);
+void mark_lone_barriers(Func *fn, const bool *lone) {
     bool *needed = IR_INST_TABLE(fn, bool);
     find_needed(fn, true, lone, needed);
     find_needed(fn, false, lone, needed);

@@ -34,6 +34,12 @@ void ir_protect_broadcasts(Func *fn);
 void ir_move_invariant_accesses(Func *fn);
 /* Marks the loops that may be waiting for another thread, by leaving one `yield` in the latch of each. */
 bool ir_mark_polling_loops(Func *fn);
+/* Replaces short branches with selects. */
+void ir_flatten_branches(Func *fn);
+/* Edits and tests the high word of a double in place. Returns whether there was any. */
+bool ir_keep_doubles_whole(Func *fn);
+/* Orders each branch so that its rare side runs last, and the usual side has nobody's values to keep. */
+void ir_put_rare_sides_last(Func *fn);
 
 /* By Block.index: those that probably never run. */
 bool *ir_find_rare_blocks(const Func *fn);
@@ -41,17 +47,9 @@ bool *ir_find_rare_blocks(const Func *fn);
 bool ir_rows_can_merge(const Program *program, uint32_t block_width);
 /* Exchanges x and y in all indices and dimensions. */
 void ir_swap_axes(Func *fn);
-/* Sets IR_ONE_WARP. For a kernel with one-dimensional blocks and no calls. */
-void ir_mark_lone_barriers(Func *fn);
-
-/* Simplifies what only the first warp runs, in such a kernel. */
+/* Simplifies what only the first warp runs, barriers included. For a kernel with one-dimensional blocks and no calls.
+ */
 void ir_single_out_first_warp(Func *fn);
-/* Replaces short branches with selects. */
-void ir_flatten_branches(Func *fn);
-/* Edits and tests the high word of a double in place. Returns whether there was any. */
-bool ir_keep_doubles_whole(Func *fn);
-/* Orders each branch so that its rare side runs last, and the usual side has nobody's values to keep. */
-void ir_put_rare_sides_last(Func *fn);
 /* Makes a 32-bit NaN result 0x7fffffff wherever its bits can be seen. */
 void ir_canonicalize_nans(Func *fn);
 /* Derives thread indices from the warp and the lane. With `merged_rows`, a warp is a stretch of one merged row. */
@@ -74,3 +72,5 @@ void ir_split_inductions(Func *fn, const Shapes *shapes);
 void ir_narrow_integers(Func *fn, const Shapes *shapes);
 /* Gives loops whose lanes thin out a scalar copy, for the last few. */
 void ir_finish_stragglers(Func *fn, const Shapes *shapes);
+/* Makes scalar code of the gathers in such loops, where that is quicker for all lanes. Nothing may move after this. */
+void ir_take_turns(Func *fn, const Shapes *shapes);

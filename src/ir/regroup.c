@@ -35,9 +35,8 @@ static const Inst *lane_term(const Shapes *shapes, const Inst *sum) {
 }
 
 static bool steps_by_warps(const Shapes *shapes, const Inst *phi) {
-    const Inst *next = phi_next(phi);
-    return lane_term(shapes, next) == phi &&
-           shape_of(shapes, next->args[next->args[0] == phi]).low_zeros >= WARP_STEP_ZEROS;
+    const Inst *step = phi_step(phi);
+    return step && is_uniform(shapes, step) && shape_of(shapes, step).low_zeros >= WARP_STEP_ZEROS;
 }
 
 /* The stride that the value has if all lanes came the same way, through loops that step by whole warps. Else 0. */

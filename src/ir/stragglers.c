@@ -1,7 +1,4 @@
-/* Lets the last few lanes of a loop finish it one at a time, as scalar code.
- *
- * A gather takes as long for one lane as for all. Where the data decides who goes round, as on the rows of a sparse
- * matrix or the frontier of a graph, most trips have few lanes. So:
+/* Lets the last few lanes of a loop that thins out finish it one at a time, as scalar code:
  *
  *     while (many lanes are active) { the loop's body }
  *     for (;;)
@@ -11,95 +8,53 @@
 #include "ir/cfg.h"
 #include "ir/loop_copy.h"
 #include "ir/passes.h"
+#include "ir/thinning.h"
 
-/* Rough costs in quarters of a cycle: for a lane in a vector or in a gather, and for scalar code. */
-enum { LANES_PER_UNIT = 8, GATHERED_LANE = 5, SCALAR_ACCESS = 6, SCALAR_BRANCH = 12, LANE_START = 64 };
-enum { FEWEST_STRAGGLERS = 3, LARGEST_LOOP = 150 };
+/* As in vector_cost. */
+enum { SCALAR_ACCESS = 6, SCALAR_BRANCH = 12, LANE_START = 64 };
+/* Lanes that take turns through each trip are cheap already, until the trip itself is most of the cost. */
+enum { FEWEST_STRAGGLERS = 3, MOST_AFTER_TURNS = 4, LARGEST_LOOP = 150 };
 
 typedef struct {
     LoopCopy copy;
-    const Shapes *shapes;
-    const bool *from_data, *from_repeated_load;
-    Builder start;  /* of a lane's turn */
-    Inst **scalars; /* by Inst.id */
+    Thinning thinning;
+    const bool *from_repeated_load;
+    Builder start; /* of a lane's turn */
 } Finisher;
-
-static bool loads_for_each_lane(const Shapes *shapes, const Inst *load) { return !is_uniform(shapes, load); }
 
 static bool loads_in_loop(const Shapes *shapes, const Inst *load) {
     return is_uniform(shapes, load) && load->block->loop && load->access.space != SPACE_PARAM;
 }
 
-/* By Inst.id: the values that depend on such a load. */
-static bool *find_dependents(const Func *fn, const Shapes *shapes, bool (*counts)(const Shapes *, const Inst *)) {
-    bool *depends = IR_INST_TABLE(fn, bool);
-    for (bool changed = true; changed;) {
-        changed = false;
-        IR_FOR_EACH(inst, fn) {
-            bool does = inst->op == OP_LOAD && counts(shapes, inst);
-            for (uint32_t i = 0; i < inst->arg_count; i++) does |= depends[inst->args[i]->id];
-            changed |= does != depends[inst->id];
-            depends[inst->id] = does;
-        }
-    }
-    return depends;
-}
-
-static bool data_thins_lanes(const Finisher *f, const Loop *loop) {
-    bool is_ragged = false;
-    VEC_FOR_EACH(exit, loop->exits) is_ragged |= f->shapes->joins[(*exit)->index];
-    IR_FOR_EACH_IN_LOOP(inst, f->copy.fn, loop)
-        if (is_ragged && inst->op == OP_BRANCH && f->from_data[inst->id]) return true;
-    for (const Block *block = loop->header; block->dominator; block = block->dominator)
-        if (block->predecessors.count == 1 && block->dominator->loop == block->loop &&
-            block->dominator->last->op == OP_BRANCH && f->from_data[block->dominator->last->id])
-            return true;
-    return false;
-}
-
-static bool is_scattered(const Finisher *f, const Inst *inst) {
-    if (!(inst->flags & IR_MEMORY) || is_uniform(f->shapes, inst->args[0])) return false;
-    if (inst->access.space == SPACE_LOCAL) return shape_of(f->shapes, inst->args[0]).kind == SHAPE_VARYING;
-    return inst->op == OP_ATOMIC || f->from_data[inst->args[0]->id];
-}
-
 /* Whether the loop's results can be carried out of the lanes' turns as they are. An affine one would come to vary, and
  * so would a uniform one that is decided by memory which may change between turns. */
 static bool results_keep_shape(const Finisher *f, const Loop *loop) {
+    const Shapes *shapes = f->thinning.shapes;
     bool memory_steers = false;
     IR_FOR_EACH_IN_LOOP(inst, f->copy.fn, loop)
-        memory_steers |= inst->op == OP_BRANCH && is_uniform(f->shapes, inst) && f->from_repeated_load[inst->id];
+        memory_steers |= inst->op == OP_BRANCH && is_uniform(shapes, inst) && f->from_repeated_load[inst->id];
     VEC_FOR_EACH(exit, loop->exits)
         IR_FOR_EACH_PHI(phi, *exit)
-            if (is_uniform(f->shapes, phi) ? memory_steers || f->from_repeated_load[phi->id]
-                                           : shape_of(f->shapes, phi).kind != SHAPE_VARYING)
+            if (is_uniform(shapes, phi) ? memory_steers || f->from_repeated_load[phi->id]
+                                        : shape_of(shapes, phi).kind != SHAPE_VARYING)
                 return false;
     return true;
 }
 
 /* The most lanes for which scalar code is quicker. 0 if the loop cannot have any. */
 static unsigned break_even(const Finisher *f, const Loop *loop) {
-    unsigned lanes = f->shapes->lanes, vector = 0, scalar = LANE_START, size = 0, scattered = 0;
-    IR_FOR_EACH_IN_LOOP(inst, f->copy.fn, loop) {
+    const Thinning *t = &f->thinning;
+    unsigned vector = 0, scalar = LANE_START, size = 0;
+    bool gathers = false, takes_turns = false;
+    IR_FOR_EACH_IN_LOOP(inst, t->fn, loop) {
         if (ir_meets_other_lanes(inst) || inst->op == OP_ROUTINE || ++size > LARGEST_LOOP) return 0;
-        scattered += is_scattered(f, inst) ? 1U + (inst->op == OP_STORE) : 0;
-        vector += is_uniform(f->shapes, inst) ? 1 : lanes / LANES_PER_UNIT;
+        gathers |= access_is_scattered(t, inst);
+        takes_turns |= inst == inst->block->last && block_takes_turns(t, inst->block);
+        vector += vector_cost(t, inst);
         scalar += inst->flags & IR_MEMORY ? SCALAR_ACCESS : inst->op == OP_BRANCH ? SCALAR_BRANCH : 1;
     }
-    return scattered && results_keep_shape(f, loop)
-               ? MIN((vector + scattered * lanes * GATHERED_LANE) / scalar, lanes * 3 / 4)
-               : 0;
-}
-
-/* Addresses are worked out again, since a vector of them is dear to make and to take apart. */
-static Inst *scalar_of(Finisher *f, Inst *value) {
-    if (is_uniform(f->shapes, value)) return value;
-    Inst **scalar = &f->scalars[value->id];
-    if (*scalar && (*scalar)->block == f->start.block) return *scalar;
-    if (value->type != TY_B64 || !ir_is_linear(value)) return *scalar = ir_unary(&f->start, OP_FIRST, value);
-    Inst *args[2];
-    for (uint32_t i = 0; i < value->arg_count; i++) args[i] = scalar_of(f, value->args[i]);
-    return *scalar = ir_emit_like(&f->start, value, args);
+    if (!gathers || !results_keep_shape(f, loop)) return 0;
+    return MIN(vector / scalar, takes_turns ? MOST_AFTER_TURNS : t->shapes->lanes * 3 / 4);
 }
 
 static void use_scalars(Finisher *f) {
@@ -108,7 +63,7 @@ static void use_scalars(Finisher *f) {
         if (inst->op == OP_PHI && inst->block == copy->loop->header) continue;
         for (uint32_t i = 0; i < inst->arg_count; i++)
             if (!loop_contains(copy->loop, inst->args[i]->block))
-                copy->values[inst->id]->args[i] = scalar_of(f, inst->args[i]);
+                copy->values[inst->id]->args[i] = first_lane_value(&f->thinning, &f->start, inst->args[i]);
     }
 }
 
@@ -119,13 +74,15 @@ static void copy_loop(Finisher *f) {
     const Loop *loop = copy->loop;
     Builder header = {fn, ir_block(fn), NULL, f->start.loc};
     IR_FOR_EACH_PHI(phi, loop->header)
-        copy->values[phi->id] = ir_emit(&header, OP_PHI, phi->type, 1, (Inst *[]){scalar_of(f, phi)});
+        copy->values[phi->id] =
+            ir_emit(&header, OP_PHI, phi->type, 1, (Inst *[]){first_lane_value(&f->thinning, &f->start, phi)});
     loop_copy_trip(copy);
     use_scalars(f);
     IR_FOR_EACH_PHI(phi, loop->header) {
         Inst *next = phi_next(phi);
         ir_add_operand(fn, copy->values[phi->id],
-                       loop_contains(loop, next->block) ? copy->values[next->id] : scalar_of(f, next));
+                       loop_contains(loop, next->block) ? copy->values[next->id]
+                                                        : first_lane_value(&f->thinning, &f->start, next));
     }
     ir_jump(&f->start, header.block);
     ir_jump(&header, copy->blocks[loop->header->index]);
@@ -151,7 +108,7 @@ static void reroute_exits(Finisher *f, Builder *pick, Block *join, Builder dispa
               *back = cfg_split_edge(fn, left, *exit);
         Builder leave = ir_before(fn, left->last), arrive = ir_before(fn, back->last);
         IR_FOR_EACH_PHI(phi, *exit)
-            phi->args[1] = carry(pick, &leave, &arrive, phi->args[1], is_uniform(f->shapes, phi));
+            phi->args[1] = carry(pick, &leave, &arrive, phi->args[1], is_uniform(f->thinning.shapes, phi));
         cfg_redirect_edge(fn, left, back, join);
         if (*exit == VEC_LAST(loop->exits)) {
             ir_jump(&dispatch, back);
@@ -183,13 +140,13 @@ static void add_scalar_tail(Finisher *f, unsigned most_lanes) {
 }
 
 void ir_finish_stragglers(Func *fn, const Shapes *shapes) {
-    Finisher f = {loop_copy_new(fn), shapes, find_dependents(fn, shapes, loads_for_each_lane),
-                  find_dependents(fn, shapes, loads_in_loop), .scalars = IR_INST_TABLE(fn, Inst *)};
+    Finisher f = {loop_copy_new(fn), thinning_find(fn, shapes),
+                  .from_repeated_load = find_load_dependents(fn, shapes, loads_in_loop)};
     unsigned *most_lanes = IR_BLOCK_TABLE(fn, unsigned);
     IR_FOR_EACH_BLOCK(block, fn) {
         const Loop *loop = block->loop;
         if (loop && block == loop->header && loop->exits.count && loop_is_innermost(fn, loop) &&
-            data_thins_lanes(&f, loop))
+            loop_thins_out(&f.thinning, loop))
             most_lanes[block->index] = break_even(&f, loop);
     }
     bool changed = false;

@@ -53,11 +53,26 @@ __global__ void row_walk(int *rows, int width) {
     for (int x = 0; x < width; x++) row[x] += x;
 }
 
+__global__ void sparse_row(const int *lengths, const int *columns, const int *table, int *out) {
+    int sum = 0, length = lengths[threadIdx.x];
+    const int *row = columns + threadIdx.x * 8;
+    for (int k = 0; k < length; k++) sum += table[row[k]];
+    out[threadIdx.x] = sum;
+}
+
 int *integers(int count) {
     int *memory;
     cudaMalloc(&memory, count * sizeof(int));
     cudaMemset(memory, 0, count * sizeof(int));
     return memory;
+}
+
+// Every row is full, and one column is just past the table.
+void run_sparse_rows() {
+    int *lengths = integers(64), *columns = integers(64 * 8), full = 8, past = 10;
+    for (int row = 0; row < 64; row++) cudaMemcpy(lengths + row, &full, sizeof full, cudaMemcpyHostToDevice);
+    cudaMemcpy(columns + 37 * 8 + 5, &past, sizeof past, cudaMemcpyHostToDevice);
+    sparse_row<<<1, 64>>>(lengths, columns, integers(past), integers(64));
 }
 
 int main(int, char **argv) {
@@ -68,6 +83,7 @@ int main(int, char **argv) {
     if (wanted("shared-check")) shared_check<<<8, 128>>>(integers(1024), integers(1024));
     if (wanted("combined")) combined<<<1, 100>>>(integers(99 * 10 + 1), integers(100), 10);
     if (wanted("row-walk")) row_walk<<<1, 70>>>(integers(70 * 100 - 3), 100);
+    if (wanted("sparse-row")) run_sparse_rows();
     if (wanted("table")) table<<<1, 256>>>(integers(200), integers(1), 1);
     if (wanted("local")) local<<<1, 32>>>(integers(32), 1);
     if (wanted("recursion")) recursion<<<1, 32>>>(integers(1));

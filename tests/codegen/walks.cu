@@ -42,6 +42,18 @@ WALK(EveryOther) {
     for (int x = 0; x < width / 2; x++) out[2 * x] ^= 1;
 }
 
+// `fns` gives nothing to lanes that are idle, so its result is no guide to where their rows are.
+WALK(ShiftedByRoutine) {
+    for (int x = 0; x < width - 8; x++) {
+        if ((x + y) % 3 == 0) continue;
+        int shift = 4 + y % 4;
+#ifdef __CUDA_ARCH__
+        asm volatile("fns.b32 %0, 0xf0, 0, %1;" : "=r"(shift) : "r"(1 + y % 4));
+#endif
+        out[x] = in[x + shift];
+    }
+}
+
 // The index wraps between two lanes, which splits the warp while stores are pending.
 WALK(SplitMidway) {
     T sum = 0;
@@ -89,5 +101,6 @@ template <class... Walks> int all_failures() {
 }
 
 int main() {
-    return all_failures<RunningSum, BackwardsInPlace, SlidingWindow, OnlySomeStores, EveryOther, SplitMidway>() != 0;
+    return all_failures<RunningSum, BackwardsInPlace, SlidingWindow, OnlySomeStores, EveryOther, ShiftedByRoutine,
+                        SplitMidway>() != 0;
 }

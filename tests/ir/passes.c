@@ -247,7 +247,7 @@ static void only_a_reductions_first_barriers_concern_other_warps(void **state) {
     finish(b, element(b, thread), zero);
     ir_unroll_loops(b->fn);
     assert_null(ir_validate(b->fn, true));
-    ir_mark_lone_barriers(b->fn);
+    ir_single_out_first_warp(b->fn);
 
     char needed[16] = {0};
     size_t barriers = 0;

@@ -1,0 +1,30 @@
+/* Loops in which the data decides who goes round, as on the rows of a sparse matrix or the frontier of a graph.
+ *
+ * A gather takes as long for one lane as for all, so such a loop may do better with scalar code: see stragglers.c and
+ * turns.c. */
+#pragma once
+
+#include "ir/build.h"
+#include "ir/shapes.h"
+
+typedef struct {
+    Func *fn;
+    const Shapes *shapes;
+    const bool *from_data; /* by Inst.id: what depends on a load that differs between lanes */
+    Inst **scalars;        /* by Inst.id */
+} Thinning;
+
+Thinning thinning_find(Func *fn, const Shapes *shapes);
+/* By Inst.id: the values that depend on a load for which `counts` is true. */
+bool *find_load_dependents(const Func *fn, const Shapes *shapes, bool (*counts)(const Shapes *, const Inst *));
+
+bool loop_thins_out(const Thinning *t, const Loop *loop);
+bool access_is_scattered(const Thinning *t, const Inst *inst);
+/* Rough, and in quarters of a cycle. */
+unsigned vector_cost(const Thinning *t, const Inst *inst);
+
+/* The value as the first active lane has it, at the cursor. */
+Inst *first_lane_value(Thinning *t, Builder *b, Inst *value);
+
+/* turns.c: whether ir_take_turns will make scalar code of the block's gathers. */
+bool block_takes_turns(const Thinning *t, const Block *block);
