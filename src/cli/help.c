@@ -11,7 +11,8 @@ enum { LINE_WIDTH = 100 };
 const char heddle_summary[] = "run CUDA programs on the CPU, explain their mistakes, and speed up strided copies";
 
 static const Definition statuses[] = {
-    {"66", "The process had a finding under `check`, or a kernel's memory fault under `run`."},
+    {"66",
+     "The process had a finding under `check`, or a kernel's fault other than a trap or an assertion under `run`."},
     {"125", "heddle itself failed, or the sources did not compile."},
     {"other", "The program's own. If a signal ended the program, the same signal ends heddle."},
 };
