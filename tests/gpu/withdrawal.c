@@ -1,5 +1,4 @@
-/* What happens when a kernel cannot start, or is left waiting. A stream held up by a callback stands for a full device.
- */
+/* Kernels that cannot start, or are left waiting. A stream held up by a callback stands for a full device. */
 #include "base/util.h"
 #include "gpu/engine/context.h"
 #include "gpu/engine/relay.h"

@@ -20,14 +20,14 @@ __global__ void consume(int **blocks, int *sum) {
 }
 
 int main() {
-    MUST(cudaDeviceSetLimit(cudaLimitMallocHeapSize, 16 << 20));
-    int *result = upload(std::vector<int>(1));
+    CK(cudaDeviceSetLimit(cudaLimitMallocHeapSize, 16 << 20));
+    int *result = zeros<int>(1);
     for (size_t size : {0ul, 1ul, 12ul << 20, 32ul << 20, 12ul << 20}) {
         try_size<<<1, 1>>>(size, result);
-        show(text("malloc of %zu", size), "%d", download(result, 1)[0]);
+        showInt(fmt("malloc of %zu", size), download(result, 1)[0]);
     }
-    int **blocks = upload(std::vector<int *>(512));
+    int **blocks = zeros<int *>(512);
     make<<<4, 128>>>(blocks);
     consume<<<4, 128>>>(blocks, result);
-    show("sum over blocks that another kernel made", "%d", download(result, 1)[0]);
+    showInt("sum over blocks that another kernel made", download(result, 1)[0]);
 }

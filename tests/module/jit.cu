@@ -4,13 +4,13 @@
 #include <nvJitLink.h>
 #include <nvrtc.h>
 
-static void require(int error, const char *what) {
+static void require_zero(int error, const char *what) {
     if (!error) return;
     fprintf(stderr, "%s gave %d\n", what, error);
     exit(1);
 }
 
-#define REQUIRE(...) require(__VA_ARGS__, #__VA_ARGS__)
+#define REQUIRE(...) require_zero(__VA_ARGS__, #__VA_ARGS__)
 
 static std::string compile(const char *source, bool for_linking) {
     nvrtcProgram program;
@@ -43,9 +43,9 @@ static int run(const std::string &cubin) {
     CUmodule module;
     CUfunction function;
     void *args[] = {&value};
-    MUST(cuModuleLoadData(&module, cubin.data()));
-    MUST(cuModuleGetFunction(&function, module, "apply"));
-    MUST(cuLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, 0, args, nullptr));
+    CK(cuModuleLoadData(&module, cubin.data()));
+    CK(cuModuleGetFunction(&function, module, "apply"));
+    CK(cuLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, 0, args, nullptr));
     return download(value, 1)[0];
 }
 

@@ -31,19 +31,19 @@ static int *result;
 
 static int run(CUfunction function, int n = 0) {
     void *args[] = {&result, &n};
-    MUST(cuLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, 0, args, nullptr));
+    CK(cuLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, 0, args, nullptr));
     return download(result, 1)[0];
 }
 
 static CUmodule load(const void *image) {
     CUmodule module;
-    MUST(cuModuleLoadData(&module, image));
+    CK(cuModuleLoadData(&module, image));
     return module;
 }
 
 static CUfunction find(CUmodule module, const char *name) {
     CUfunction function;
-    MUST(cuModuleGetFunction(&function, module, name));
+    CK(cuModuleGetFunction(&function, module, name));
     return function;
 }
 
@@ -58,7 +58,7 @@ static void modules() {
     CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
     void *values[] = {log, (void *)sizeof log};
     SHOW(cuModuleLoadDataEx(&module, broken, 2, options, values));
-    show("the log says why", "%d", strlen(log) > 10 && size_t(values[1]) > 10);
+    showInt("the log says why", strlen(log) > 10 && size_t(values[1]) > 10);
 
     module = load(adder);
     CUfunction function;
@@ -70,11 +70,12 @@ static void modules() {
     SHOW(cuModuleGetGlobal(&address, &size, module, "absent"));
     SHOW(cuModuleGetGlobal(nullptr, nullptr, module, "base"));
     SHOW(cuModuleGetGlobal(&address, &size, module, "base"));
-    MUST(cuMemsetD32(address, 100, 1));
-    show("its variable, and another module's", "%d %d", run(find(module, "add"), 5), run(find(load(adder), "add"), 5));
+    CK(cuMemsetD32(address, 100, 1));
+    show("its variable, and another module's",
+         fmt("%d %d", run(find(module, "add"), 5), run(find(load(adder), "add"), 5)));
     unsigned count;
-    MUST(cuModuleGetFunctionCount(&count, module));
-    show("functions", "%u", count);
+    CK(cuModuleGetFunctionCount(&count, module));
+    show("functions", fmt("%u", count));
     CUfunction functions[4];
     SHOW(cuModuleEnumerateFunctions(functions, 1, module));
     SHOW(cuModuleEnumerateFunctions(functions, 4, module));
@@ -89,7 +90,7 @@ static void attributes() {
         if (attribute == CU_FUNC_ATTRIBUTE_NUM_REGS || attribute == CU_FUNC_ATTRIBUTE_BINARY_VERSION) continue;
         int value = -7;
         CUresult error = cuFuncGetAttribute(&value, CUfunction_attribute(attribute), add);
-        show(text("attribute %d", attribute), "error %d, %d", error, value);
+        show(fmt("attribute %d", attribute), fmt("error %d, %d", error, value));
     }
     SHOW(cuFuncSetAttribute(add, CU_FUNC_ATTRIBUTE_NUM_REGS, 1));
     SHOW(cuFuncSetAttribute(add, CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT, 101));
@@ -97,12 +98,12 @@ static void attributes() {
     SHOW(cuFuncSetCacheConfig(add, CUfunc_cache(9)));
     size_t offset, size;
     SHOW(cuFuncGetParamInfo(add, 2, &offset, &size));
-    MUST(cuFuncGetParamInfo(add, 1, &offset, &size));
-    show("the second parameter", "%zu bytes at %zu", size, offset);
+    CK(cuFuncGetParamInfo(add, 1, &offset, &size));
+    show("the second parameter", fmt("%zu bytes at %zu", size, offset));
     for (int limit : {0, 100, 700}) {
         int blocks, threads;
-        MUST(cuOccupancyMaxPotentialBlockSize(&blocks, &threads, add, nullptr, 0, limit));
-        show(text("the best block size up to %d", limit), "%d", threads);
+        CK(cuOccupancyMaxPotentialBlockSize(&blocks, &threads, add, nullptr, 0, limit));
+        showInt(fmt("the best block size up to %d", limit), threads);
     }
 }
 
@@ -115,8 +116,8 @@ static void launches() {
     for (size_t size : {12, 0, 8, 16, 48}) {
         void *extra[] = {CU_LAUNCH_PARAM_BUFFER_POINTER, &packed, CU_LAUNCH_PARAM_BUFFER_SIZE, &size,
                          CU_LAUNCH_PARAM_END};
-        show(text("%zu bytes of packed arguments", size), cuLaunchKernel(add, 1, 1, 1, 1, 1, 1, 0, 0, nullptr, extra));
-        if (size == 12) show("they give", "%d", download(result, 1)[0]);
+        probe(fmt("%zu bytes of packed arguments", size), cuLaunchKernel(add, 1, 1, 1, 1, 1, 1, 0, 0, nullptr, extra));
+        if (size == 12) showInt("they give", download(result, 1)[0]);
     }
     SHOW(cuLaunchKernel(add, 1, 1, 1, 1, 1, 1, 0, 0, nullptr, nullptr));
     SHOW(cuLaunchKernel(nullptr, 1, 1, 1, 1, 1, 1, 0, 0, nullptr, nullptr));
@@ -129,19 +130,19 @@ static void libraries() {
     CUkernel kernel;
     CUmodule module;
     CUdeviceptr address;
-    MUST(cuLibraryLoadData(&library, adder, nullptr, nullptr, 0, nullptr, nullptr, 0));
+    CK(cuLibraryLoadData(&library, adder, nullptr, nullptr, 0, nullptr, nullptr, 0));
     SHOW(cuLibraryGetKernel(&kernel, library, "absent"));
     SHOW(cuLibraryGetKernel(&kernel, library, "add"));
-    show("a kernel launched as a function", "%d", run(CUfunction(kernel), 1));
+    showInt("a kernel launched as a function", run(CUfunction(kernel), 1));
     SHOW(cuLibraryGetManaged(&address, nullptr, library, "base"));
     SHOW(cuLibraryGetGlobal(&address, nullptr, library, "everywhere"));
     SHOW(cuLibraryGetManaged(&address, nullptr, library, "everywhere"));
-    show("the host reads", "%d", *(int *)address);
+    showInt("the host reads", *(int *)address);
     SHOW(cuKernelSetAttribute(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 1000, kernel, 0));
     SHOW(cuLibraryGetModule(&module, library));
     int limit;
-    MUST(cuFuncGetAttribute(&limit, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, find(module, "add")));
-    show("its function's limit", "%d", limit);
+    CK(cuFuncGetAttribute(&limit, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, find(module, "add")));
+    showInt("its function's limit", limit);
     SHOW(cuModuleUnload(module));
     SHOW(cuLibraryUnload(nullptr));
     SHOW(cuLibraryUnload(library));
@@ -149,7 +150,7 @@ static void libraries() {
 
 static void link(const char *label, std::vector<const char *> texts) {
     CUlinkState state;
-    MUST(cuLinkCreate(0, nullptr, nullptr, &state));
+    CK(cuLinkCreate(0, nullptr, nullptr, &state));
     CUresult error = CUDA_SUCCESS;
     for (const char *ptx : texts)
         if (!error)
@@ -157,8 +158,8 @@ static void link(const char *label, std::vector<const char *> texts) {
     void *image;
     size_t size;
     if (!error) error = cuLinkComplete(state, &image, &size);
-    show(label, "%d", error ? -1 : run(find(load(image), "ask")));
-    MUST(cuLinkDestroy(state));
+    showInt(label, error ? -1 : run(find(load(image), "ask")));
+    CK(cuLinkDestroy(state));
 }
 
 __device__ int table[4] = {1, 2, 3, 4};
@@ -182,8 +183,8 @@ static void symbols() {
     SHOW(cudaMemcpyToSymbol(table, &three, 4, 12));
     // More shapes than a kernel gets variants for.
     for (int threads = 1; threads <= 11; threads++) accumulate<<<1, threads>>>();
-    MUST(cudaDeviceSynchronize());
-    show("total", "%d", total);
+    CK(cudaDeviceSynchronize());
+    showInt("total", total);
     SHOW(cudaMemcpyToSymbol(table, &three, 4, 16));
     SHOW(cudaMemcpyToSymbol(table, &three, 0, 99));
     SHOW(cudaMemcpyToSymbol((const void *)result, &three, 4));
@@ -191,7 +192,7 @@ static void symbols() {
     SHOW(cudaMemcpyToSymbol(table, &three, 4, 0, cudaMemcpyDeviceToHost));
     SHOW(cudaMemcpyFromSymbol(&three, table, 4, 0, cudaMemcpyHostToHost));
     SHOW(cudaGetSymbolSize(&size, table));
-    show("size", "%zu", size);
+    show("size", fmt("%zu", size));
 }
 
 static void runtime_functions() {
@@ -205,25 +206,25 @@ static void runtime_functions() {
         for (size_t shared : {0, 100000}) {
             int blocks = -7;
             cudaError_t error = cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, reverse, threads, shared);
-            show(text("blocks of %d threads with %zu bytes", threads, shared), "error %d, %d", error, blocks);
+            show(fmt("blocks of %d threads with %zu bytes", threads, shared), fmt("error %d, %d", error, blocks));
         }
     for (int blocks : {0, 1, 9}) {
         size_t shared = 7;
         cudaError_t error = cudaOccupancyAvailableDynamicSMemPerBlock(&shared, reverse, blocks, 256);
-        show(text("shared memory for %d blocks", blocks), "error %d, %zu", error, shared);
+        show(fmt("shared memory for %d blocks", blocks), fmt("error %d, %zu", error, shared));
     }
     cudaGetLastError();
 
-    MUST(cudaFuncSetAttribute(reverse, cudaFuncAttributeMaxDynamicSharedMemorySize, 1000));
-    MUST(cudaDeviceReset());
-    MUST(cudaFuncGetAttributes(&found, reverse));
+    CK(cudaFuncSetAttribute(reverse, cudaFuncAttributeMaxDynamicSharedMemorySize, 1000));
+    CK(cudaDeviceReset());
+    CK(cudaFuncGetAttributes(&found, reverse));
     int value;
-    MUST(cudaMemcpyFromSymbol(&value, table, 4, 12));
-    show("after a reset", "limit %d, variable %d", found.maxDynamicSharedSizeBytes, value);
+    CK(cudaMemcpyFromSymbol(&value, table, 4, 12));
+    show("after a reset", fmt("limit %d, variable %d", found.maxDynamicSharedSizeBytes, value));
 }
 
 int main() {
-    result = upload(std::vector<int>(1));
+    result = zeros<int>(1);
     modules();
     attributes();
     launches();

@@ -11,20 +11,20 @@ static Resource words(cudaExtent size, unsigned flags = cudaArraySurfaceLoadStor
 
 static cudaSurfaceObject_t surface(const Resource &resource) {
     cudaSurfaceObject_t made;
-    MUST(cudaCreateSurfaceObject(&made, &resource.desc));
+    CK(cudaCreateSurfaceObject(&made, &resource.desc));
     return made;
 }
 
 static Texture texture(const Resource &resource, cudaTextureDesc desc = sampler(0)) {
     Texture made;
-    MUST(cudaCreateTextureObject(&made, &resource.desc, &desc, nullptr));
+    CK(cudaCreateTextureObject(&made, &resource.desc, &desc, nullptr));
     return made;
 }
 
 static void show_result(const std::string &label) {
     uint4 got = download(result, 1)[0];
-    show(label, "%08x %08x %08x %08x", got.x, got.y, got.z, got.w);
-    MUST(cudaMemset(result, 0, sizeof *result));
+    show(label, fmt("%08x %08x %08x %08x", got.x, got.y, got.z, got.w));
+    CK(cudaMemset(result, 0, sizeof *result));
 }
 
 template <class T> __global__ void read_both_ways(cudaSurfaceObject_t s, int x, int y, bool clamp, T *out) {
@@ -34,7 +34,7 @@ template <class T> __global__ void read_both_ways(cudaSurfaceObject_t s, int x, 
 template <class T> static void read(cudaSurfaceObject_t s, int x, int y) {
     for (bool clamp : {false, true}) {
         read_both_ways<<<1, 1>>>(s, x, y, clamp, (T *)result);
-        show_result(text("%zu bytes at %d, %d, %s", sizeof(T), x, y, clamp ? "clamped" : "zero outside"));
+        show_result(fmt("%zu bytes at %d, %d, %s", sizeof(T), x, y, clamp ? "clamped" : "zero outside"));
     }
 }
 
@@ -56,7 +56,7 @@ static void surfaces() {
     s = surface(words({2, 2, 3}, cudaArraySurfaceLoadStore | cudaArrayLayered));
     for (int layer : {1, -1, 3}) {
         read_layer<<<1, 1>>>(s, layer, result);
-        show_result(text("layer %d", layer));
+        show_result(fmt("layer %d", layer));
     }
 }
 
@@ -67,13 +67,13 @@ __global__ void read_many(const Texture *textures, uint4 *out) {
 
 static void attempt(const char *label, cudaResourceDesc resource, cudaTextureDesc desc = sampler(0)) {
     Texture made;
-    show(label, cudaCreateTextureObject(&made, &resource, &desc, nullptr));
+    probe(label, cudaCreateTextureObject(&made, &resource, &desc, nullptr));
 }
 
 static void creation() {
     Resource plain = words({4, 4}, 0);
     cudaSurfaceObject_t s;
-    show("surface on an array without the flag", cudaCreateSurfaceObject(&s, &plain.desc));
+    probe("surface on an array without the flag", cudaCreateSurfaceObject(&s, &plain.desc));
     attempt("bad address mode", plain.desc, sampler(0, cudaTextureAddressMode(7)));
     attempt("integers between levels", plain.desc, sampler(BetweenLevels));
     attempt("unit read of halves", array(format(cudaChannelFormatKindFloat, 16, 1), {4}, random_bits).desc,
@@ -82,7 +82,7 @@ static void creation() {
     cudaResourceDesc buffer = linear(Float, 1024, random_bits).desc;
     for (size_t size : {0, 6, 8192, 1 << 26}) {
         buffer.res.linear.sizeInBytes = size;
-        attempt(text("buffer of %zu bytes in 4096", size).c_str(), buffer);
+        attempt(fmt("buffer of %zu bytes in 4096", size).c_str(), buffer);
     }
     alignas(512) static char host[64];
     buffer.res.linear = {host, Float, sizeof host};
@@ -90,7 +90,7 @@ static void creation() {
     cudaResourceDesc rows = pitched(Float, 128, 2, random_bits).desc;
     for (size_t height : {3, 60000, 70000}) {
         rows.res.pitch2D.height = height;
-        attempt(text("%zu rows in 2", height).c_str(), rows);
+        attempt(fmt("%zu rows in 2", height).c_str(), rows);
     }
 
     CUDA_RESOURCE_DESC resource = {CU_RESOURCE_TYPE_ARRAY};
@@ -99,8 +99,8 @@ static void creation() {
         for (CUfilter_mode filter : {CU_TR_FILTER_MODE_POINT, CU_TR_FILTER_MODE_LINEAR}) {
             CUDA_TEXTURE_DESC desc = {{}, filter, flags};
             CUtexObject made;
-            show(text("driver, words, flags %u, filter %d", flags, filter),
-                 cuTexObjectCreate(&made, &resource, &desc, nullptr));
+            probe(fmt("driver, words, flags %u, filter %d", flags, filter),
+                  cuTexObjectCreate(&made, &resource, &desc, nullptr));
         }
 }
 
@@ -108,7 +108,7 @@ static void lifetimes() {
     std::vector<Texture> three;
     for (u32 value : {1, 100, 10000}) three.push_back(texture(array(Word, {1}, [=] { return value; })));
     read_many<<<1, 32>>>(upload(three), result);
-    for (Texture one : three) MUST(cudaDestroyTextureObject(one));
+    for (Texture one : three) CK(cudaDestroyTextureObject(one));
     show_result("three textures in a warp, destroyed right after the launch");
     cudaResourceDesc resource;
     SHOW(cudaDestroyTextureObject(three[0]));
@@ -122,15 +122,16 @@ static void lifetimes() {
         cudaTextureDesc runtime;
         CUDA_TEXTURE_DESC driver;
         cudaResourceViewDesc view;
-        MUST(cudaGetTextureObjectTextureDesc(&runtime, made));
-        MUST(cuTexObjectGetTextureDesc(&driver, made));
-        show("read back", "mode %d, read mode %d, flags %x", runtime.addressMode[0], runtime.readMode, driver.flags);
+        CK(cudaGetTextureObjectTextureDesc(&runtime, made));
+        CK(cuTexObjectGetTextureDesc(&driver, made));
+        show("read back",
+             fmt("mode %d, read mode %d, flags %x", runtime.addressMode[0], runtime.readMode, driver.flags));
         SHOW(cudaGetTextureObjectResourceViewDesc(&view, made));
     }
 }
 
 int main() {
-    result = upload(std::vector<uint4>(1));
+    result = zeros<uint4>(1);
     creation();
     lifetimes();
     surfaces();

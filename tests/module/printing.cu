@@ -35,21 +35,21 @@ __global__ void lanes() {
 __global__ void say(int number) { printf("kernel %d\n", number); }
 
 int main() {
-    int *results = upload(std::vector<int>(3));
+    int *results = zeros<int>(3);
     conversions<<<1, 1>>>(results, nullptr);
     std::vector<int> got = download(results, 3);
-    show("printf returned", "%d %d %d", got[0], got[1], got[2]);
+    show("printf returned", fmt("%d %d %d", got[0], got[1], got[2]));
     lanes<<<1, 32>>>();
-    MUST(cudaDeviceSynchronize());
+    CK(cudaDeviceSynchronize());
 
     say<<<1, 1>>>(1);
 
-    MUST(cudaStreamSynchronize(0));
+    CK(cudaStreamSynchronize(0));
     puts("the host has waited");
     say<<<1, 1>>>(2);
-    MUST(cudaLaunchHostFunc(0, [](void *) { puts("host function"); }, nullptr));
-    MUST(cudaDeviceSynchronize());
+    CK(cudaLaunchHostFunc(0, [](void *) { puts("host function"); }, nullptr));
+    CK(cudaDeviceSynchronize());
     say<<<1, 1>>>(3);
-    MUST(cudaDeviceReset());
+    CK(cudaDeviceReset());
     puts("reset");
 }

@@ -44,7 +44,7 @@ static void weights() {
             int texel = i / 4, channel = i++ % 4;
             return bits_of(texel == slice * 4 + channel);
         };
-        sample(text("weights of slice %d", slice), Tex3D, array(F4, {2, 2, 2}, corners), sampler(Filtered),
+        sample(fmt("weights of slice %d", slice), Tex3D, array(F4, {2, 2, 2}, corners), sampler(Filtered),
                anywhere(0.5, 1.5));
     }
 }
@@ -69,19 +69,19 @@ static void filtering() {
     };
     for (auto kind : kinds) {
         Resource line = array(kind.format, {1024}, kind.values);
-        sample(text("%s point", kind.name), Tex1D, line, sampler(kind.options), anywhere(0, 1024));
-        sample(text("%s gather", kind.name), Gather, array(kind.format, {32, 32}, kind.values, cudaArrayTextureGather),
+        sample(fmt("%s point", kind.name), Tex1D, line, sampler(kind.options), anywhere(0, 1024));
+        sample(fmt("%s gather", kind.name), Gather, array(kind.format, {32, 32}, kind.values, cudaArrayTextureGather),
                sampler(kind.options | Filtered), anywhere(0, 32));
         if (kind.options & Srgb) continue;
-        sample(text("%s 1D", kind.name), Tex1D, line, sampler(kind.options | Filtered), anywhere(0, 1024));
+        sample(fmt("%s 1D", kind.name), Tex1D, line, sampler(kind.options | Filtered), anywhere(0, 1024));
         if (kind.values == special_float || kind.values == special_half) continue;
-        sample(text("%s 2D", kind.name), Tex2D, array(kind.format, {32, 32}, kind.values),
+        sample(fmt("%s 2D", kind.name), Tex2D, array(kind.format, {32, 32}, kind.values),
                sampler(kind.options | Filtered), anywhere(0, 32));
-        sample(text("%s 3D", kind.name), Tex3D, array(kind.format, {12, 12, 12}, kind.values),
+        sample(fmt("%s 3D", kind.name), Tex3D, array(kind.format, {12, 12, 12}, kind.values),
                sampler(kind.options | Filtered), anywhere(0, 12));
         Points between =
             points([](int) { return Point{random_float(0, 1), random_float(0, 1), 0, 0, random_float(0, 2)}; });
-        sample(text("%s levels", kind.name), Level2D,
+        sample(fmt("%s levels", kind.name), Level2D,
                mipmap(kind.format, {32, 32}, 3, [&](unsigned) { return kind.values(); }),
                sampler(kind.options | Filtered | Normalized | BetweenLevels), between);
     }
@@ -114,7 +114,7 @@ static void coordinates() {
                         x = nextafterf(x, up ? INFINITY : -INFINITY);
                     return Point{x};
                 });
-                sample(text("coordinates %zu %s options %u", width, mode_names[mode], options), Tex1D, ramp,
+                sample(fmt("coordinates %zu %s options %u", width, mode_names[mode], options), Tex1D, ramp,
                        sampler(options, modes[mode]), at);
             }
     }
@@ -127,15 +127,15 @@ static void precision() {
     };
     for (size_t size :
          {1023, 1025, 2047, 2049, 4095, 4097, 8191, 8192, 8193, 16383, 16384, 16385, 32767, 32769, 65535, 65537})
-        sample(text("precision 1D %zu", size), Tex1D, array(F1, {size}, alternating(1)), sampler(Filtered | Normalized),
+        sample(fmt("precision 1D %zu", size), Tex1D, array(F1, {size}, alternating(1)), sampler(Filtered | Normalized),
                anywhere(0, 1));
     for (size_t size : {1999, 3001, 6001, 12001, 24001, 48001}) {
-        sample(text("precision across %zu rows", size), Tex2D, array(F1, {2, size}, alternating(2)),
+        sample(fmt("precision across %zu rows", size), Tex2D, array(F1, {2, size}, alternating(2)),
                sampler(Filtered | Normalized), anywhere(0, 1));
-        sample(text("precision along %zu rows", size), Tex2D, array(F1, {250, size}, alternating(1)),
+        sample(fmt("precision along %zu rows", size), Tex2D, array(F1, {250, size}, alternating(1)),
                sampler(Filtered | Normalized), anywhere(0, 1));
         if (size < 16384)
-            sample(text("precision 3D %zu", size), Tex3D, array(F1, {size, 2, 2}, alternating(size_t(1))),
+            sample(fmt("precision 3D %zu", size), Tex3D, array(F1, {size, 2, 2}, alternating(size_t(1))),
                    sampler(Filtered | Normalized), anywhere(0, 1));
     }
 }
@@ -171,9 +171,9 @@ static void borders() {
         cudaTextureDesc desc = sampler(kind.options, cudaAddressModeBorder);
         const float colour[] = {0.3f, -0.7123f, 5.5f, 0.001f};
         memcpy(desc.borderColor, colour, sizeof colour);
-        sample(text("border %s", kind.name), Tex2D, array(kind.format, {4, 4}, kind.values), desc, anywhere(-1.5, 5.5));
+        sample(fmt("border %s", kind.name), Tex2D, array(kind.format, {4, 4}, kind.values), desc, anywhere(-1.5, 5.5));
         if (kind.format.x == 32 && kind.format.y == 0)
-            sample(text("border %s 1D", kind.name), Tex1D, array(kind.format, {4}, kind.values), desc,
+            sample(fmt("border %s 1D", kind.name), Tex1D, array(kind.format, {4}, kind.values), desc,
                    anywhere(-1.5, 5.5));
     }
 }
@@ -187,7 +187,7 @@ static void shapes() {
         for (int mode : {0, 1, 3}) {
             cudaTextureDesc desc = sampler(options, modes[mode]);
             desc.borderColor[0] = 7;
-            std::string how = text(" %s options %u", mode_names[mode], options);
+            std::string how = fmt(" %s options %u", mode_names[mode], options);
             Points at = anywhere(-3, 11);
             sample("fetch linear" + how, Fetch1D, flat, desc, at);
             sample("tex1D linear" + how, Tex1D, flat, desc, at);
@@ -206,7 +206,7 @@ static void shapes() {
     } all[] = {{"linear", flat}, {"1D", line}, {"2D", plane}, {"3D", volume}, {"pitched", rows}, {"layers", layers}};
     for (auto &one : all)
         for (Read read : {Fetch1D, Tex1D, Tex2D, Tex3D, Layered2D, Gather})
-            sample(text("read %d of %s", read, one.name), read, one.resource, sampler(0), at);
+            sample(fmt("read %d of %s", read, one.name), read, one.resource, sampler(0), at);
 }
 
 static void show_levels(const char *label, const std::vector<uint4> &results) {
@@ -214,7 +214,7 @@ static void show_levels(const char *label, const std::vector<uint4> &results) {
     for (size_t i = 0; i < results.size(); i += 32)
         for (int level = 0; level < 10; level++)
             if (results[i].x == bits_of(float(level))) digits += char('0' + level);
-    show(label, "%s", digits.c_str());
+    show(label, digits);
 }
 
 static void levels() {
@@ -246,18 +246,18 @@ static void levels() {
             if (variant == 2)
                 desc.mipmapLevelBias = 0.7f, desc.minMipmapLevelClamp = 1.3f, desc.maxMipmapLevelClamp = 4.6f;
             if (variant == 3) desc.maxMipmapLevelClamp = 0;
-            std::string how = text(" between %u variant %d", between, variant);
+            std::string how = fmt(" between %u variant %d", between, variant);
             sample("level" + how, Level2D, numbered, desc, sweep);
             sample("no level" + how, Tex2D, numbered, desc, sweep);
         }
     show_levels("levels by gradients in 2D", read_all(Gradient2D, numbered, sampler(Normalized), slopes));
     show_levels("levels by gradients in 1D", read_all(Gradient1D, numbered_line, sampler(Normalized), slopes));
     for (unsigned options : {0, 1, 2, 3, 10, 11}) {
-        sample(text("odd levels 1D options %u", options), Level1D, mipmap(F1, {37}, 6, noise), sampler(options), sweep);
-        sample(text("odd levels 2D options %u", options), Level2D, mipmap(F1, {37, 11}, 6, noise), sampler(options),
+        sample(fmt("odd levels 1D options %u", options), Level1D, mipmap(F1, {37}, 6, noise), sampler(options), sweep);
+        sample(fmt("odd levels 2D options %u", options), Level2D, mipmap(F1, {37, 11}, 6, noise), sampler(options),
                sweep);
         if (options != (Filtered | Normalized | BetweenLevels))
-            sample(text("odd levels 3D options %u", options), Level3D, mipmap(F1, {13, 11, 6}, 4, noise),
+            sample(fmt("odd levels 3D options %u", options), Level3D, mipmap(F1, {13, 11, 6}, 4, noise),
                    sampler(options), sweep);
     }
     sample("level of a plain array", Level2D, array(F1, {8, 8}, ordinary_float), sampler(Normalized | BetweenLevels),
@@ -278,8 +278,7 @@ static void cubes() {
     });
     for (unsigned options : {0, 1, 2, 3, 18, 19})
         for (int mode : {0, 1, 3})
-            sample(text("cube %s options %u", mode_names[mode], options), Cube, cube, sampler(options, modes[mode]),
-                   at);
+            sample(fmt("cube %s options %u", mode_names[mode], options), Cube, cube, sampler(options, modes[mode]), at);
 
     sample("layers of cubes", LayeredCube, array(F1, {4, 4, 12}, counting(), cudaArrayCubemap | cudaArrayLayered),
            sampler(Normalized), at);

@@ -2,6 +2,23 @@
 #pragma once
 #include "harness.h"
 
+#include <functional>
+
+// A 64-bit linear congruential generator, on whose numbers the recorded results depend.
+static u64 random_state = 1;
+
+inline u32 random_bits() {
+    random_state = random_state * 6364136223846793005 + 1442695040888963407;
+    return random_state >> 32;
+}
+
+inline int random_int(int low, int high) { return low + int(random_bits() % u32(high - low + 1)); }
+inline float random_float(double low, double high) {
+    return float(low + (high - low) * (random_bits() / 4294967296.0));
+}
+
+inline u32 bits_of(float value) { return bitsAs<u32>(value); }
+
 typedef cudaTextureObject_t Texture;
 
 // Coordinates, a layer, and then a level of detail or the gradients.
@@ -109,20 +126,20 @@ inline void fill(Resource &resource, cudaArray_t array, const Values &next) {
     Format f;
     cudaExtent size;
     unsigned flags;
-    MUST(cudaArrayGetInfo(&f, &size, &flags, array));
+    CK(cudaArrayGetInfo(&f, &size, &flags, array));
     cudaMemcpy3DParms copy = {};
     copy.extent = {size.width, size.height ? size.height : 1, size.depth ? size.depth : 1};
     const u8 *bytes = generate(resource, f, copy.extent.width * copy.extent.height * copy.extent.depth, next);
     copy.srcPtr = {(void *)bytes, size.width * size_of(f), size.width, copy.extent.height};
     copy.dstArray = array;
     copy.kind = cudaMemcpyHostToDevice;
-    MUST(cudaMemcpy3D(&copy));
+    CK(cudaMemcpy3D(&copy));
 }
 
 inline Resource array(Format f, cudaExtent size, const Values &next, unsigned flags = 0) {
     Resource resource = {};
     resource.desc.resType = cudaResourceTypeArray;
-    MUST(cudaMalloc3DArray(&resource.desc.res.array.array, &f, size, flags));
+    CK(cudaMalloc3DArray(&resource.desc.res.array.array, &f, size, flags));
     fill(resource, resource.desc.res.array.array, next);
     return resource;
 }
@@ -131,10 +148,10 @@ inline Resource mipmap(Format f, cudaExtent size, unsigned levels, const std::fu
                        unsigned flags = 0) {
     Resource resource = {};
     resource.desc.resType = cudaResourceTypeMipmappedArray;
-    MUST(cudaMallocMipmappedArray(&resource.desc.res.mipmap.mipmap, &f, size, levels, flags));
+    CK(cudaMallocMipmappedArray(&resource.desc.res.mipmap.mipmap, &f, size, levels, flags));
     for (unsigned level = 0; level < levels; level++) {
         cudaArray_t one;
-        MUST(cudaGetMipmappedArrayLevel(&one, resource.desc.res.mipmap.mipmap, level));
+        CK(cudaGetMipmappedArrayLevel(&one, resource.desc.res.mipmap.mipmap, level));
         fill(resource, one, [&] { return next(level); });
     }
     return resource;
@@ -185,18 +202,18 @@ inline Points points(const std::function<Point(int index)> &make) {
 inline std::vector<uint4> read_all(Read read, const Resource &resource, const cudaTextureDesc &desc, const Points &at,
                                    const cudaResourceViewDesc *view = nullptr) {
     Texture texture;
-    MUST(cudaCreateTextureObject(&texture, &resource.desc, &desc, view));
+    CK(cudaCreateTextureObject(&texture, &resource.desc, &desc, view));
     Point *device_points = upload(at);
-    uint4 *out = upload(std::vector<uint4>(at.size()));
+    uint4 *out = zeros<uint4>(at.size());
     read_points<<<POINT_COUNT / 128, 128>>>(read, texture, device_points, out);
     std::vector<uint4> results = download(out, at.size());
-    MUST(cudaFree(device_points));
-    MUST(cudaFree(out));
-    MUST(cudaDestroyTextureObject(texture));
+    CK(cudaFree(device_points));
+    CK(cudaFree(out));
+    CK(cudaDestroyTextureObject(texture));
     return results;
 }
 
 // Prints a hash of all that read_all gives.
 template <class... Args> void sample(const std::string &label, const Args &...args) {
-    show(label, "%016llx", hash(read_all(args...)));
+    showHash(label, read_all(args...));
 }
