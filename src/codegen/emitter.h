@@ -10,6 +10,7 @@
 #include "codegen/llvm.h"
 #include "codegen/target.h"
 #include "ir/aliases.h"
+#include "ir/thinning.h"
 #include "kernel/abi.h"
 
 /* What is settled for the whole kernel before any function is lowered. */
@@ -49,6 +50,7 @@ typedef struct {
     unsigned lanes;
     Shapes shapes;
     Aliases aliases;
+    Thinning thinning;
     Route *routes;
 
     bool *rare; /* by Block.index */
@@ -148,7 +150,8 @@ static inline Val warp_pointer(const Emitter *e) { return ll_get(e->l, e->warp);
 uint32_t site_add(Emitter *e, Site site);
 /* Gives the site a Slot, and returns its address. */
 Val site_new_slot(Emitter *e, Site *site);
-#define SLOT_WORD(e, slot, field) ll_load((e)->l, ll_int((e)->l, 64, 0), ll_at((e)->l, slot, offsetof(Slot, field)))
+#define SLOT_FIELD(e, slot, field) ll_at((e)->l, slot, offsetof(Slot, field))
+#define SLOT_WORD(e, slot, field) ll_load((e)->l, ll_int((e)->l, 64, 0), SLOT_FIELD(e, slot, field))
 /* heddle_cold, with every register preserved. `value` is an integer or a pointer. */
 Val call_cold(Emitter *e, uint32_t site, Val value, Val mask);
 /* The same as an ordinary call, which is cheaper where it is the usual path. */

@@ -126,7 +126,7 @@ void lower_function(Kernel *kernel, size_t index) {
                  .groups = IR_INST_TABLE(fn, struct RunGroup *),
                  .shapes = ir_find_shapes(fn, kernel->piece_lanes, kernel->generic_may_be_local)};
     e.routes = linearize(fn, &e.shapes);
-
+    e.thinning = thinning_find(fn, &e.shapes);
     e.streams = find_streaming_stores(&e);
     e.rare = ir_find_rare_blocks(fn);
     find_walks(&e);

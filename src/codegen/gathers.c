@@ -10,6 +10,7 @@ typedef struct {
     IndexGuess guess;
     Site site;
     Val slot;
+    Val saved; /* see check_save; may be NULL */
 } Scattered;
 
 void move_each_lane(Emitter *e, Transfer *transfer) {
@@ -22,9 +23,15 @@ static LaneAddresses already_checked(const Emitter *e, const Checked *checked) {
     return (LaneAddresses){ll_i64(e->l, 0), real_addresses(e, checked_places(checked)), INDEX_CHECKED, 1};
 }
 
+/* The mask of a branch or a loop comes late, and a gather that waits for it holds up all that follows. So idle lanes
+ * that are in bounds load too, unless they may be so many that their cache misses would tell. */
 static void move_scattered(Emitter *e, Transfer *transfer, const Checked *checked) {
+    const Inst *inst = transfer->inst;
+    Indexed places = checked_places(checked);
+    if (inst->op == OP_LOAD && (space_has_window(inst->access.space) || !access_may_be_sparse(&e->thinning, inst)))
+        places.readable = lanes_in_bounds(e, checked);
     if (can_move_indexed(e, transfer->inst))
-        move_indexed(e, transfer, checked_places(checked));
+        move_indexed(e, transfer, places);
     else
         move_by_runtime(e, transfer, lanes_site(e, transfer->inst), already_checked(e, checked), false);
 }
@@ -70,6 +77,10 @@ static void scatter_or_ask(Emitter *e, Transfer *transfer, const Scattered *acce
     if (access->address.proven) return;
     ll_else(e->l, &branch);
     move_by_runtime(e, &missed, access->site, access->address.lanes, !access->site.tallies);
+    if (access->saved) {
+        Checked learned = check_lanes(e, &access->address, access->slot, access->site.alignment);
+        check_save(e, &learned, access->saved);
+    }
     ll_end_if(e->l, &branch);
     transfer_merge(e, &branch, transfer, &missed);
 }
@@ -99,7 +110,8 @@ static void check_each_lane(Emitter *e, Transfer *transfer, const Scattered *acc
         load_from_either(e, transfer, access);
         return;
     }
-    Checked checked = check_lanes(e, &access->address, access->slot, access->site.alignment);
+    Checked checked = access->saved ? check_saved(e, &access->address, access->saved, access->site.alignment)
+                                    : check_lanes(e, &access->address, access->slot, access->site.alignment);
     if (!access->guess.nearby || !can_load_nearby(e, transfer->inst)) {
         scatter_or_ask(e, transfer, access, &checked, NULL);
         return;
@@ -177,7 +189,7 @@ static bool pattern_suits_index(const Emitter *e, const Scattered *access) {
 
 static void check_and_move(Emitter *e, Transfer *transfer) {
     const Inst *inst = transfer->inst;
-    Scattered access = {address_take_apart(e, inst), guess_index(e, inst), lanes_site(e, inst), NULL};
+    Scattered access = {address_take_apart(e, inst), guess_index(e, inst), lanes_site(e, inst), NULL, NULL};
     const Address *address = &access.address;
     bool has_pattern = pattern_suits_index(e, &access);
     bool is_table = !has_pattern && fits_in_registers(e, inst, address->index_bits, address->lanes.scale);
@@ -185,6 +197,7 @@ static void check_and_move(Emitter *e, Transfer *transfer) {
     e->kernel->table.prefers_tiles |= !has_pattern && !is_table && !space_has_window(inst->access.space);
     access.site.has_two_slots = access.guess.has_two_sources && address->lanes.form == INDEX_WIDE;
     access.slot = site_new_slot(e, &access.site);
+    if (!address->base_moves && !address->proven) access.saved = site_new_slot(e, &(Site){.space = inst->access.space});
     if (address->proven && is_table)
         look_up_in_registers(e, transfer, address->proven, &address->lanes, address->index_bits);
     else if (is_table)

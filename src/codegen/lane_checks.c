@@ -4,10 +4,18 @@
 #include "ir/fold.h"
 #include "ir/ranges.h"
 
-enum { MAX_SCALE = 1 << 20, MAX_SHIFT = 3 };
+enum { MAX_SCALE = 1 << 20, MAX_SHIFT = 3, SEARCH_DEPTH = 4 };
+
+static bool lasts_for_launch(const Inst *value, unsigned depth) {
+    if (value->op == OP_CONST || value->op == OP_SYMBOL || ir_argument_words(value)) return true;
+    if (depth == 0 || !ir_is_linear(value)) return false;
+    for (uint32_t i = 0; i < value->arg_count; i++)
+        if (!lasts_for_launch(value->args[i], depth - 1)) return false;
+    return true;
+}
 
 /* Peels uniform terms and constant factors off the address, into `base` and `scale`. */
-static const Inst *peel(Emitter *e, const Inst *node, LaneAddresses *lanes) {
+static const Inst *peel(Emitter *e, const Inst *node, LaneAddresses *lanes, bool *base_moves) {
     for (;;) {
         if (node->op == OP_MUL && node->args[1]->op == OP_CONST && node->args[1]->imm <= MAX_SCALE / lanes->scale) {
             lanes->scale *= (uint32_t)node->args[1]->imm;
@@ -19,6 +27,7 @@ static const Inst *peel(Emitter *e, const Inst *node, LaneAddresses *lanes) {
         if (!emit_is_uniform(e, node->args[side])) return node;
         Val term = ll_op_imm(e->l, LLVMMul, value_scalar(e, node->args[side]), lanes->scale);
         lanes->base = ll_op(e->l, LLVMAdd, lanes->base, term);
+        *base_moves |= !lasts_for_launch(node->args[side], SEARCH_DEPTH);
         node = node->args[1 - side];
     }
 }
@@ -27,7 +36,8 @@ static Address decompose(Emitter *e, const Inst *address) {
     const Llvm *l = e->l;
     Shape shape = emit_shape(e, address);
     LaneAddresses lanes = {ll_const(ll_int(l, type_bits(address->type), 0), 0), NULL, INDEX_SIGNED, 1};
-    const Inst *node = shape.kind == SHAPE_LINEAR ? address : peel(e, address, &lanes);
+    bool base_moves = false;
+    const Inst *node = shape.kind == SHAPE_LINEAR ? address : peel(e, address, &lanes, &base_moves);
     bool extends = (node->op == OP_ZEXT || node->op == OP_SEXT) && node->type == TY_B64;
     if (shape.kind == SHAPE_LINEAR) {
         lanes.base = value_scalar(e, address);
@@ -42,7 +52,8 @@ static Address decompose(Emitter *e, const Inst *address) {
     }
     lanes.base = ll_resize(l, lanes.base, 64, true);
     bool known = shape.kind != SHAPE_LINEAR && lanes.form != INDEX_WIDE;
-    return (Address){lanes, known ? maybe_ones(node) : UINT64_MAX, known ? range_largest(node) : UINT64_MAX, NULL};
+    return (Address){lanes, known ? maybe_ones(node) : UINT64_MAX, known ? range_largest(node) : UINT64_MAX, NULL,
+                     base_moves || !known};
 }
 
 /* Shared memory whose index cannot leave it, by its range, needs no check. Returns where index 0 is, or NULL. */
@@ -68,12 +79,24 @@ static Val clamp(const Llvm *l, const char *intrinsic, Val x, int64_t bound) {
     return LL_MATH(l, intrinsic, x, ll_like(x, (uint64_t)bound));
 }
 
-static Checked scale_index(const Emitter *e, const LaneAddresses *lanes) {
+/* The part of a check that needs no slot. */
+static Checked scale_index(const Emitter *e, const LaneAddresses *lanes, unsigned size) {
+    const Llvm *l = e->l;
     unsigned shift = MIN((unsigned)__builtin_ctz(lanes->scale), MAX_SHIFT);
-    return (Checked){.index = ll_op_imm(e->l, LLVMMul, lanes->index, lanes->scale >> shift),
-                     .shift = shift,
-                     .sound = ll_const(ll_int(e->l, 1, 0), true),
-                     .fits = ll_const(ll_int(e->l, 1, e->lanes), true)};
+    uint32_t factor = lanes->scale >> shift;
+    Checked checked = {.index = ll_op_imm(l, LLVMMul, lanes->index, factor),
+                       .shift = shift,
+                       .fits = factor > 1 ? ll_cmp_imm(l, LLVMIntULE, lanes->index, INT32_MAX / factor)
+                                          : ll_const(ll_int(l, 1, e->lanes), true)};
+    if (lanes->scale % size)
+        checked.fits = ll_op(l, LLVMAnd, checked.fits,
+                             ll_cmp_imm(l, LLVMIntEQ, ll_op_imm(l, LLVMAnd, checked.index, (size - 1) >> shift), 0));
+    return checked;
+}
+
+static Val count_if(const Llvm *l, Val any, Val lowest, Val highest) {
+    Val count = ll_op_imm(l, LLVMAdd, ll_resize(l, ll_op(l, LLVMSub, highest, lowest), 32, false), 1);
+    return ll_select(l, any, count, ll_i32(l, 0));
 }
 
 Val slot_holds(Emitter *e, Val slot, Val address, uint64_t reach, unsigned alignment) {
@@ -90,26 +113,19 @@ Val slot_translate(Emitter *e, Val slot, Val address) {
 /* Turns the slot's range of bytes into a range of indices. */
 static Checked check_narrow(Emitter *e, const LaneAddresses *lanes, Val slot, unsigned size) {
     const Llvm *l = e->l;
-    Checked checked = scale_index(e, lanes);
-    uint32_t factor = lanes->scale >> checked.shift;
+    Checked checked = scale_index(e, lanes, size);
     Val offset = ll_op(l, LLVMSub, lanes->base, SLOT_WORD(e, slot, start));
     Val lowest = LLVMBuildNeg(l->builder, ll_op_imm(l, LLVMAShr, offset, checked.shift), "");
     Val highest =
         ll_op_imm(l, LLVMAShr, ll_op(l, LLVMAdd, SLOT_WORD(e, slot, limit), ll_not(l, offset)), checked.shift);
-    lowest = clamp(l, "llvm.smax", lowest, lanes->form == INDEX_SIGNED ? INT32_MIN : 0);
+    lowest = clamp(l, "llvm.smax", lowest, lanes->form == INDEX_SIGNED ? -INT32_MAX : 0);
     highest = clamp(l, "llvm.smin", highest, INT32_MAX);
     /* The base is aligned, and near enough that none of the above overflowed. */
     Val odd_bits = ll_op_imm(l, LLVMAnd, ll_op_imm(l, LLVMAdd, offset, UINT64_C(1) << 62), UINT64_C(1) << 63);
     odd_bits = ll_op(l, LLVMOr, odd_bits, ll_op_imm(l, LLVMAnd, lanes->base, size - 1));
-    checked.sound = ll_op(l, LLVMAnd, ll_cmp_imm(l, LLVMIntEQ, odd_bits, 0), ll_cmp(l, LLVMIntSLE, lowest, highest));
+    Val sound = ll_op(l, LLVMAnd, ll_cmp_imm(l, LLVMIntEQ, odd_bits, 0), ll_cmp(l, LLVMIntSLE, lowest, highest));
     checked.lowest = ll_resize(l, lowest, 32, false);
-    checked.highest = ll_resize(l, highest, 32, false);
-
-    if (factor > 1) checked.fits = ll_cmp_imm(l, LLVMIntULE, lanes->index, INT32_MAX / factor);
-    if (lanes->scale % size)
-        checked.fits =
-            ll_op(l, LLVMAnd, checked.fits,
-                  ll_cmp_imm(l, LLVMIntEQ, ll_op_imm(l, LLVMAnd, checked.index, (size - 1) >> checked.shift), 0));
+    checked.count = count_if(l, sound, lowest, highest);
     checked.pointer = slot_translate(e, slot, lanes->base);
     return checked;
 }
@@ -127,19 +143,21 @@ static Checked check_wide(Emitter *e, const LaneAddresses *lanes, Val slot, unsi
         .pointer = slot_translate(e, slot, start),
         .index = ll_op_imm(l, LLVMShl, ll_resize(l, counts, 32, false), size_shift - shift),
         .shift = shift,
-        .sound = ll_cmp_imm(l, LLVMIntNE, limit, 0),
         .fits = ll_cmp(l, LLVMIntULT, counts, ll_splat(l, limit, e->lanes)),
         .lowest = ll_i32(l, 0),
-        .highest = ll_resize(l, ll_op_imm(l, LLVMShl, ll_op_imm(l, LLVMSub, limit, 1), size_shift - shift), 32, false),
+        .count = count_if(l, ll_cmp_imm(l, LLVMIntNE, limit, 0), ll_i64(l, 0),
+                          ll_op_imm(l, LLVMShl, ll_op_imm(l, LLVMSub, limit, 1), size_shift - shift)),
     };
 }
 
 /* Shared memory has slack, so reading on past the last index does no harm. */
 static Checked trust(const Emitter *e, const Address *address) {
-    Checked checked = scale_index(e, &address->lanes);
+    Checked checked = scale_index(e, &address->lanes, 1);
+    checked.fits = ll_like(checked.fits, true);
     checked.pointer = address->proven;
     checked.lowest = ll_i32(e->l, 0);
-    checked.highest = ll_i32(e->l, (address->largest_index * address->lanes.scale + WINDOW_SLACK / 2) >> checked.shift);
+    checked.count =
+        ll_i32(e->l, ((address->largest_index * address->lanes.scale + WINDOW_SLACK / 2) >> checked.shift) + 1);
     return checked;
 }
 
@@ -148,10 +166,26 @@ Checked check_lanes(Emitter *e, const Address *address, Val slot, unsigned align
     return (address->lanes.form == INDEX_WIDE ? check_wide : check_narrow)(e, &address->lanes, slot, alignment);
 }
 
-Val valid_lanes(const Emitter *e, const Checked *checked) {
+void check_save(Emitter *e, const Checked *checked, Val slot) {
+    ll_store(e->l, SLOT_FIELD(e, slot, start), checked->lowest);
+    ll_store(e->l, SLOT_FIELD(e, slot, limit), checked->count);
+    ll_store(e->l, SLOT_FIELD(e, slot, delta), checked->pointer);
+}
+
+Checked check_saved(Emitter *e, const Address *address, Val slot, unsigned alignment) {
+    Checked checked = scale_index(e, &address->lanes, alignment);
+    checked.lowest = ll_load(e->l, ll_int(e->l, 32, 0), SLOT_FIELD(e, slot, start));
+    checked.count = ll_load(e->l, ll_int(e->l, 32, 0), SLOT_FIELD(e, slot, limit));
+    checked.pointer = ll_load(e->l, ll_pointer(e->l), SLOT_FIELD(e, slot, delta));
+    return checked;
+}
+
+Val lanes_in_bounds(const Emitter *e, const Checked *checked) {
     const Llvm *l = e->l;
     Val distances = ll_op(l, LLVMSub, checked->index, ll_splat(l, checked->lowest, e->lanes));
-    Val spread = ll_splat(l, ll_op(l, LLVMSub, checked->highest, checked->lowest), e->lanes);
-    Val inside = lanes_to_mask(e, ll_op(l, LLVMAnd, checked->fits, ll_cmp(l, LLVMIntULE, distances, spread)));
-    return ll_select(l, checked->sound, ll_op(l, LLVMAnd, inside, e->mask), mask_const(e, 0));
+    return ll_op(l, LLVMAnd, checked->fits, ll_cmp(l, LLVMIntULT, distances, ll_splat(l, checked->count, e->lanes)));
+}
+
+Val valid_lanes(const Emitter *e, const Checked *checked) {
+    return ll_op(e->l, LLVMAnd, lanes_to_mask(e, lanes_in_bounds(e, checked)), e->mask);
 }

@@ -44,6 +44,7 @@ typedef struct {
     Val pointer, index;
     unsigned shift;
     Val valid_index; /* a scalar: any that is */
+    Val readable;    /* NULL, or a condition for each lane that may stand in for the mask of a gather */
 } Indexed;
 
 /* For lanes that each walk along a short row: fetches the rows of the next warp. */

@@ -55,7 +55,8 @@ static Val pick_elements(Emitter *e, Transfer *transfer, const Checked *checked,
     Access access = transfer->inst->access;
     unsigned group = group_lanes(e, access), groups = e->lanes / group;
     uint32_t step = MAX(type_size(access.element) >> checked->shift, 1);
-    Val last_start = ll_op_imm(l, LLVMAnd, ll_op_imm(l, LLVMSub, checked->highest, reach), -step);
+    Val end = ll_op(l, LLVMAdd, checked->lowest, checked->count);
+    Val last_start = ll_op_imm(l, LLVMAnd, ll_op_imm(l, LLVMSub, end, reach + 1), -step);
     least = LL_MATH(l, "llvm.smax", least, ll_splat(l, checked->lowest, groups));
     least = LL_MATH(l, "llvm.smin", least, ll_splat(l, last_start, groups));
 
@@ -74,11 +75,10 @@ Val load_nearby(Emitter *e, Transfer *transfer, const Checked *checked) {
     const Llvm *l = e->l;
     Access access = transfer->inst->access;
     uint32_t reach = (uint32_t)divide_up(pair_bytes(e) - type_size(access.element), 1U << checked->shift);
-    Val roomy = ll_cmp_imm(l, LLVMIntUGE, ll_op(l, LLVMSub, checked->highest, checked->lowest), reach);
     /* Before the branch, so that later loads with the same indices can share it. */
     Val least = least_of_each_group(l, blend_lanes(e, e->mask, checked->index, ll_like(checked->index, INT32_MAX)),
                                     group_lanes(e, access));
-    If branch = ll_if(l, ll_op(l, LLVMAnd, checked->sound, roomy), ODDS_MOSTLY);
+    If branch = ll_if(l, ll_cmp_imm(l, LLVMIntUGT, checked->count, reach), ODDS_MOSTLY);
     Val far = pick_elements(e, transfer, checked, least, reach);
     ll_else(l, &branch);
     ll_end_if(l, &branch);

@@ -63,9 +63,9 @@ static void move_strided(Emitter *e, const Inst *inst, RunGroup *group, Runs *ru
         move_runs(e, &transfer, runs);
     } else {
         Val offsets = lane_offsets(e, shape, 32);
-        move_indexed(
-            e, &transfer,
-            (Indexed){runs->pointers[0], offsets, 0, ll_extract(e->l, offsets, ll_trailing_zeros(e->l, e->mask))});
+        move_indexed(e, &transfer,
+                     (Indexed){runs->pointers[0], offsets, 0,
+                               ll_extract(e->l, offsets, ll_trailing_zeros(e->l, e->mask)), NULL});
     }
     transfer_end(e, &transfer);
 }

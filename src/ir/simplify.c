@@ -10,6 +10,8 @@
 #include "ir/passes.h"
 #include "ir/ranges.h"
 
+#include <math.h>
+
 #define HIGH_WORD (UINT64_C(1) << 32)
 
 /* Rules call each other through make(); this bounds that on long chains of arithmetic. */
@@ -131,6 +133,13 @@ static Inst *rewrite_divide(Simplifier *s, const Inst *inst, Inst *x, Inst *y) {
     return remainder ? make_imm(s, OP_AND, x, y->imm - 1) : make_imm(s, OP_SHR_U, x, (uint64_t)__builtin_ctzll(y->imm));
 }
 
+/* Sums are quicker, and have ports of their own. */
+static Inst *rewrite_fma(Simplifier *s, const Inst *inst) {
+    const Inst *factor = inst->args[1];
+    if (factor->op != OP_CONST || fabs(ir_real(factor)) != 1 || inst->imm != ROUND_NEAREST) return NULL;
+    return make(s, ir_real(factor) > 0 ? OP_FADD : OP_FSUB, inst->args[2], inst->args[0]);
+}
+
 /* A simpler value for a pure instruction, or NULL. */
 static Inst *rewrite(Simplifier *s, Inst *inst) {
     Inst *x = inst->args[0], *y = inst->args[inst->arg_count > 1];
@@ -168,6 +177,7 @@ static Inst *rewrite(Simplifier *s, Inst *inst) {
     case OP_ZEXT:
     case OP_SEXT:
         return x->op == OP_ZEXT || x->op == inst->op ? resize(s, inst->type, x->args[0], x->op == OP_SEXT) : NULL;
+    case OP_FMA: return rewrite_fma(s, inst);
     case OP_FFLUSH: return x->op == OP_FFLUSH ? x : NULL;
     case OP_TRUNC: return rewrite_truncate(s, inst->type, x);
     default: return NULL;

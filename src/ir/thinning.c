@@ -20,16 +20,40 @@ Thinning thinning_find(Func *fn, const Shapes *shapes) {
     return (Thinning){fn, shapes, find_load_dependents(fn, shapes, loads_for_each_lane), IR_INST_TABLE(fn, Inst *)};
 }
 
+static bool is_term_of(const Inst *sum, const Inst *term, unsigned depth) {
+    for (uint32_t i = 0; depth > 0 && ir_is_linear(sum) && i < sum->arg_count; i++)
+        if (is_term_of(sum->args[i], term, depth - 1)) return true;
+    return sum == term;
+}
+
+static bool compares_index(const Thinning *t, const Inst *condition, const Inst *address) {
+    enum { SEARCH_DEPTH = 4 };
+    if (!address || !ir_is_comparison(condition)) return false;
+    unsigned side = is_uniform(t->shapes, condition->args[0]);
+    return is_uniform(t->shapes, condition->args[1 - side]) && is_term_of(address, condition->args[side], SEARCH_DEPTH);
+}
+
+/* Whether the block is inside an `if` on the data. One that only tests the index in `address` does not count. */
+static bool data_guards(const Thinning *t, const Block *block, const Inst *address) {
+    for (; block->dominator; block = block->dominator) {
+        const Inst *test = block->dominator->last;
+        if (block->predecessors.count == 1 && block->dominator->loop == block->loop && test->op == OP_BRANCH &&
+            t->from_data[test->id] && !compares_index(t, test->args[0], address))
+            return true;
+    }
+    return false;
+}
+
 bool loop_thins_out(const Thinning *t, const Loop *loop) {
     bool is_ragged = false;
     VEC_FOR_EACH(exit, loop->exits) is_ragged |= t->shapes->joins[(*exit)->index];
     IR_FOR_EACH_IN_LOOP(inst, t->fn, loop)
         if (is_ragged && inst->op == OP_BRANCH && t->from_data[inst->id]) return true;
-    for (const Block *block = loop->header; block->dominator; block = block->dominator)
-        if (block->predecessors.count == 1 && block->dominator->loop == block->loop &&
-            block->dominator->last->op == OP_BRANCH && t->from_data[block->dominator->last->id])
-            return true;
-    return false;
+    return data_guards(t, loop->header, NULL);
+}
+
+bool access_may_be_sparse(const Thinning *t, const Inst *access) {
+    return data_guards(t, access->block, access->args[0]);
 }
 
 bool access_is_scattered(const Thinning *t, const Inst *inst) {

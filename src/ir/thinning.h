@@ -19,6 +19,8 @@ Thinning thinning_find(Func *fn, const Shapes *shapes);
 bool *find_load_dependents(const Func *fn, const Shapes *shapes, bool (*counts)(const Shapes *, const Inst *));
 
 bool loop_thins_out(const Thinning *t, const Loop *loop);
+/* Whether a test of the data, other than of its own index, may leave it few lanes. */
+bool access_may_be_sparse(const Thinning *t, const Inst *access);
 bool access_is_scattered(const Thinning *t, const Inst *inst);
 /* Rough, and in quarters of a cycle. */
 unsigned vector_cost(const Thinning *t, const Inst *inst);
