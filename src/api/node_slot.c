@@ -16,7 +16,7 @@ static cudaError_t check_slot(NodeSlot *slot, enum cudaGraphNodeType type) {
     Call call = slot->call;
     if (slot->kind == SLOT_NEW) {
         if (!slot->added) return refuse(call, cudaErrorInvalidValue, "the place for the new node is null");
-        return graph_check_nodes(call, slot->graph, slot->dependencies);
+        return graph_check_nodes(call, slot->graph, slot->dependencies, type);
     }
     TRY(node_check_type(call, slot->node, type));
     if (node_type_is_fixed(type))
@@ -107,9 +107,10 @@ cudaError_t put_child(NodeSlot slot, Graph *child, enum cudaGraphChildGraphNodeO
     if (move && (child->owner || graph_has_conditionals(child)))
         return refuse(slot.call, cudaErrorNotSupported,
                       "a graph that a node owns, or with conditional nodes, cannot be moved");
-    if (move && (child->captures || child == slot.graph || slot.kind != SLOT_NEW))
+    if (child == slot.graph) return refuse(slot.call, cudaErrorInvalidValue, "a graph cannot be its own child");
+    if (move && (child->captures || slot.kind == SLOT_EXECUTABLE || (slot.node && child == slot.node->graph)))
         return refuse(slot.call, cudaErrorInvalidValue,
-                      "only a graph that stands alone can be moved, and only into a new node of another");
+                      "only a graph that stands alone can be moved, and not into an executable");
     NodeSpec spec = {.type = cudaGraphNodeTypeGraph};
     VEC_PUSH(NULL, spec.graphs, move ? child : graph_clone(child));
     return put_spec(slot, spec);
@@ -140,14 +141,43 @@ static cudaError_t put_conditional(NodeSlot slot, struct cudaConditionalNodePara
     return conditional_add(slot.call, slot.graph, slot.dependencies, params, slot.added);
 }
 
+/* How much of the union each type uses. The driver's members are no shorter than the runtime's. */
+static size_t size_in_union(enum cudaGraphNodeType type) {
+    const CUgraphNodeParams *any = NULL;
+    switch ((CUgraphNodeType)type) {
+    case CU_GRAPH_NODE_TYPE_KERNEL: return sizeof any->kernel;
+    case CU_GRAPH_NODE_TYPE_MEMSET: return sizeof any->memset;
+    case CU_GRAPH_NODE_TYPE_HOST: return sizeof any->host;
+    case CU_GRAPH_NODE_TYPE_GRAPH: return sizeof any->graph;
+    case CU_GRAPH_NODE_TYPE_EMPTY: return 0;
+    case CU_GRAPH_NODE_TYPE_WAIT_EVENT:
+    case CU_GRAPH_NODE_TYPE_EVENT_RECORD: return sizeof any->eventWait;
+    case CU_GRAPH_NODE_TYPE_MEM_ALLOC: return sizeof any->alloc;
+    case CU_GRAPH_NODE_TYPE_MEM_FREE: return sizeof any->free;
+    case CU_GRAPH_NODE_TYPE_BATCH_MEM_OP: return sizeof any->memOp;
+    case CU_GRAPH_NODE_TYPE_CONDITIONAL: return sizeof any->conditional;
+    default: return sizeof any->reserved1;
+    }
+}
+
+static cudaError_t check_unused(Call call, const struct cudaGraphNodeParams *any) {
+    size_t used = size_in_union(any->type);
+    TRY(CHECK_RESERVED(call, any->reserved0));
+    TRY(CHECK_RESERVED(call, any->reserved2));
+    TRY(check_zeroed(call, (const char *)any->reserved1 + used, sizeof any->reserved1 - used));
+    if (any->type != cudaGraphNodeTypeMemcpy) return cudaSuccess;
+    TRY(check_no_flags(call, (unsigned)any->memcpy.flags));
+    /* The driver has a context in the rest. */
+    return check_zeroed(call, any->memcpy.reserved, call.driver ? sizeof(int) : sizeof any->memcpy.reserved);
+}
+
 /* The members of the union are laid out as the plain structures of the same names. */
 cudaError_t put_any(NodeSlot slot, void *params) {
     TRY(NEED(slot.call, params));
     struct cudaGraphNodeParams *any = params;
     const CUgraphNodeParams *driver = slot.call.driver ? params : NULL;
     void *own = any->reserved1;
-    if (any->reserved0[0] || any->reserved0[1] || any->reserved0[2] || any->reserved2)
-        return refuse(slot.call, cudaErrorInvalidValue, "a reserved field is not 0; start from a zeroed structure");
+    TRY(check_unused(slot.call, any));
     if (any->type == NODE_TYPE_WORD_OPERATIONS) return put_word_operations(slot, own);
     switch (any->type) {
     case cudaGraphNodeTypeKernel: return driver ? put_kernel(slot, &driver->kernel) : put_runtime_kernel(slot, own);

@@ -175,7 +175,7 @@ OLDER(GraphInstantiate, cudaGraphExec_t *executable, cudaGraph_t graph, cudaGrap
 
 OLDER(GraphExecUpdate, cudaGraphExec_t executable, cudaGraph_t graph, cudaGraphNode_t *failed,
       enum cudaGraphExecUpdateResult *result) {
-    cudaGraphExecUpdateResultInfo info;
+    cudaGraphExecUpdateResultInfo info = {.result = cudaGraphExecUpdateError};
     cudaError_t error = cudaGraphExecUpdate(executable, graph, &info);
     if (failed) *failed = info.errorNode;
     if (result) *result = info.result;

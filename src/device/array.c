@@ -117,12 +117,16 @@ cudaError_t array_create(Call call, ElementFormat element, struct cudaExtent ext
     return make(call, element, extent, flags, array);
 }
 
+/* The runtime, like `free`, takes a null handle. */
+static cudaError_t check_to_destroy(Call call, const HandleType *type, const void *handle) {
+    TRY(device_ready(call));
+    return handle || call.driver ? handle_check_as(call, KIND_BAD_FREE, type, handle) : cudaSuccess;
+}
+
 cudaError_t array_destroy(Call call, const void *handle) {
     Array *array = (Array *)handle;
-    TRY(device_ready(call));
-    if (!handle) return call.driver ? refuse(call, cudaErrorInvalidResourceHandle, "the array is null") : cudaSuccess;
-    TRY(handle_check_as(call, KIND_BAD_FREE, &array_type, handle));
-    if (array->is_level) return cudaSuccess; /* it ends with its mipmapped array */
+    TRY(check_to_destroy(call, &array_type, handle));
+    if (!array || array->is_level) return cudaSuccess; /* a level ends with its mipmapped array */
     TRY(capture_check_unsafe(call));
     Context *context = array->handle.context;
     streams_wait(context);
@@ -161,9 +165,8 @@ cudaError_t mipmap_create(Call call, ElementFormat element, struct cudaExtent ex
 
 cudaError_t mipmap_destroy(Call call, const void *handle) {
     Mipmap *mipmap = (Mipmap *)handle;
-    TRY(device_ready(call));
-    if (!handle) return call.driver ? refuse(call, cudaErrorInvalidResourceHandle, "the array is null") : cudaSuccess;
-    TRY(handle_check_as(call, KIND_BAD_FREE, &mipmap_type, handle));
+    TRY(check_to_destroy(call, &mipmap_type, handle));
+    if (!mipmap) return cudaSuccess;
     TRY(capture_check_unsafe(call));
     Context *context = mipmap->handle.context;
     streams_wait(context);

@@ -2,22 +2,18 @@
 #include "device/batch.h"
 
 #include "device/array.h"
+#include "device/location.h"
 
 typedef struct {
     Stream *stream;
     WorkList copies;
-    bool reads_now; /* some source may be reused as soon as the call returns */
+    bool waits;
 } Batch;
-
-static bool is_pageable(TransferSide side) {
-    Allocation found;
-    return side.type != CU_MEMORYTYPE_ARRAY && !memory_find(side.address, &found);
-}
 
 static cudaError_t add(Call call, Batch *batch, Transfer transfer, enum cudaMemcpySrcAccessOrder order,
                        unsigned flags) {
     Work *work;
-    TRY(check_no_flags(call, flags & ~(unsigned)cudaMemcpyFlagPreferOverlapWithCompute));
+    TRY(check_flags_among(call, flags, cudaMemcpyFlagPreferOverlapWithCompute));
     if (extent_is_empty(transfer.extent))
         return refuse(call, cudaErrorInvalidValue, "copy %zu is empty", batch->copies.count);
     if (order < cudaMemcpySrcAccessOrderStream || order > cudaMemcpySrcAccessOrderAny)
@@ -26,19 +22,22 @@ static cudaError_t add(Call call, Batch *batch, Transfer transfer, enum cudaMemc
     transfer.in_batch = true;
     TRY(transfer_work_create(call, &transfer, TRANSFER_ASYNC, &work));
     VEC_PUSH(NULL, batch->copies, work);
-    batch->reads_now |=
-        order == cudaMemcpySrcAccessOrderDuringApiCall || is_pageable(transfer.src) || is_pageable(transfer.dst);
+    batch->waits |= transfer_must_wait(work, order);
     return cudaSuccess;
 }
 
 static cudaError_t finish(Batch *batch, cudaError_t error) {
     for (size_t i = 0; !error && i < batch->copies.count; i++) {
         Work *work = work_retain(batch->copies.items[i]);
-        error =
-            batch->reads_now ? stream_run(batch->stream, work, WAIT_UNPROMISED) : stream_submit(batch->stream, work);
+        error = batch->waits ? stream_run(batch->stream, work, WAIT_UNPROMISED) : stream_submit(batch->stream, work);
     }
     work_list_clear(&batch->copies);
     return error;
+}
+
+static cudaError_t check_hint(Call call, struct cudaMemLocation hint) {
+    if (!hint.type || is_location_type(hint.type)) return location_check_value(call, hint);
+    return refuse(call, cudaErrorInvalidValue, "a hint has %u as its type of location", hint.type);
 }
 
 static cudaError_t add_linear(Call call, Batch *batch, const LinearBatch *given) {
@@ -51,7 +50,10 @@ static cudaError_t add_linear(Call call, Batch *batch, const LinearBatch *given)
         if (next < given->attribute_count && given->attribute_starts[next] == i) next++;
         Transfer transfer = transfer_linear(given->dsts[i], given->srcs[i], given->sizes[i], cudaMemcpyDefault);
         transfer.dst.type = transfer.src.type = CU_MEMORYTYPE_UNIFIED;
-        TRY(add(call, batch, transfer, given->attributes[next - 1].srcAccessOrder, given->attributes[next - 1].flags));
+        const struct cudaMemcpyAttributes *how = &given->attributes[next - 1];
+        TRY(check_hint(call, how->srcLocHint));
+        TRY(check_hint(call, how->dstLocHint));
+        TRY(add(call, batch, transfer, how->srcAccessOrder, how->flags));
     }
     if (next == given->attribute_count) return cudaSuccess;
     return refuse(call, cudaErrorInvalidValue, "the attributes' indices must rise, and stay below the count of copies");

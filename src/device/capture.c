@@ -19,6 +19,9 @@ struct Capture {
     LIST_ENTRY(Capture) link;
 };
 
+/* What will be captured next is not known, so edges are checked for the type that takes them all. */
+#define NEXT_NODE_TYPE cudaGraphNodeTypeKernel
+
 static LIST_HEAD(, Capture) captures;
 static _Thread_local enum cudaStreamCaptureMode thread_mode;
 
@@ -38,24 +41,41 @@ static Capture *capture_with_id(uint64_t id) {
     return capture;
 }
 
-/* A capture that has a stream of the context in it, a blocking one if that is asked for. */
-static Capture *capture_in(const Context *context, bool blocking) {
-    for (Capture *capture = LIST_FIRST(&captures); capture; capture = LIST_NEXT(capture, link))
-        VEC_FOR_EACH(member, capture->members)
-            if (stream_context(*member) == context && (!blocking || (*member)->kind == QUEUE_BLOCKING)) return capture;
-    return NULL;
+/* Whether a stream of the context is in it, a blocking one if that is asked for. */
+static bool involves(const Capture *capture, const Context *context, bool blocking) {
+    VEC_FOR_EACH(member, capture->members)
+        if (stream_context(*member) == context && (!blocking || (*member)->kind == QUEUE_BLOCKING)) return true;
+    return false;
 }
 
-static Capture *implicit_capture(const Stream *stream) {
-    return stream->kind == QUEUE_LEGACY ? capture_in(stream_context(stream), true) : NULL;
+static bool is_followed_by(const Capture *capture, const void *stream) {
+    return stream_is_legacy(stream) && involves(capture, stream_context(stream), true);
+}
+
+static bool is_in(const Capture *capture, const void *context) { return involves(capture, context, false); }
+
+/* A mode that CUDA does not name acts as the thread-local one. */
+static bool forbids_unsafe_calls(const Capture *capture, const void *unused) {
+    (void)unused;
+    if (thread_mode == cudaStreamCaptureModeRelaxed) return false;
+    if (pthread_equal(capture->thread, pthread_self())) return capture->mode != cudaStreamCaptureModeRelaxed;
+    return capture->mode == cudaStreamCaptureModeGlobal && thread_mode == cudaStreamCaptureModeGlobal;
+}
+
+/* Spoils every capture that the call conflicts with, and tells whether there was one. */
+static bool spoil_all(bool (*conflicts)(const Capture *capture, const void *with), const void *with) {
+    bool any = false;
+    for (Capture *capture = LIST_FIRST(&captures); capture; capture = LIST_NEXT(capture, link))
+        if (conflicts(capture, with)) any = capture->spoilt = true;
+    return any;
 }
 
 cudaError_t capture_check_implicit(Call call, const Stream *stream) {
-    Capture *capture = implicit_capture(stream);
-    if (!capture) return cudaSuccess;
-    return spoil(call, capture, cudaErrorStreamCaptureImplicit,
-                 "it uses the default stream, which would wait for a stream that is capturing; give it that stream, or "
-                 "create that with cudaStreamNonBlocking");
+    if (!spoil_all(is_followed_by, stream)) return cudaSuccess;
+    return refuse(
+        call, cudaErrorStreamCaptureImplicit,
+        "it uses the default stream, which would wait for a stream that is capturing; give it that stream, or "
+        "create that with cudaStreamNonBlocking");
 }
 
 cudaError_t capture_check_absent(Call call, const Stream *stream) {
@@ -66,9 +86,8 @@ cudaError_t capture_check_absent(Call call, const Stream *stream) {
 }
 
 cudaError_t capture_check_context(Call call, const Context *context) {
-    Capture *capture = capture_in(context, false);
-    if (!capture) return cudaSuccess;
-    return spoil(call, capture, cudaErrorStreamCaptureUnsupported, "it would wait for a stream that is capturing");
+    if (!spoil_all(is_in, context)) return cudaSuccess;
+    return refuse(call, cudaErrorStreamCaptureUnsupported, "it would wait for a stream that is capturing");
 }
 
 cudaError_t capture_forbid(Call call, const Stream *stream) {
@@ -82,28 +101,16 @@ void capture_spoil(const Stream *stream) {
 }
 
 cudaError_t capture_check_mode(Call call) {
-    if (thread_mode == cudaStreamCaptureModeRelaxed) return cudaSuccess;
-    for (Capture *capture = LIST_FIRST(&captures); capture; capture = LIST_NEXT(capture, link)) {
-        bool forbids = pthread_equal(capture->thread, pthread_self())
-                           ? capture->mode != cudaStreamCaptureModeRelaxed
-                           : capture->mode == cudaStreamCaptureModeGlobal && thread_mode == cudaStreamCaptureModeGlobal;
-        if (forbids)
-            return spoil(call, capture, cudaErrorStreamCaptureUnsupported,
-                         "a stream is capturing, and the graph would not repeat this call; make it before the capture");
-    }
-    return cudaSuccess;
+    if (!spoil_all(forbids_unsafe_calls, NULL)) return cudaSuccess;
+    return refuse(call, cudaErrorStreamCaptureUnsupported,
+                  "a stream is capturing, and the graph would not repeat this call; make it before the capture");
 }
 
 cudaError_t capture_check_unsafe(Call call) { RETURN_HOLDING(&streams_lock, capture_check_mode(call)); }
 
-static cudaError_t check_mode(Call call, enum cudaStreamCaptureMode mode) {
-    return mode <= cudaStreamCaptureModeRelaxed ? cudaSuccess
-                                                : refuse(call, cudaErrorInvalidValue, "%u is not a capture mode", mode);
-}
-
 cudaError_t capture_exchange_mode(Call call, enum cudaStreamCaptureMode *mode) {
+    TRY(device_ready(call));
     TRY(NEED(call, mode));
-    TRY(check_mode(call, *mode));
     enum cudaStreamCaptureMode previous = thread_mode;
     thread_mode = *mode;
     *mode = previous;
@@ -135,12 +142,13 @@ static NodeSpan frontier_of(const Stream *stream) {
 static cudaError_t begin(Call call, Stream *stream, enum cudaStreamCaptureMode mode, Graph *graph,
                          NodeSpan dependencies) {
     static uint64_t last_id;
-    TRY(check_mode(call, mode));
+    if (mode > cudaStreamCaptureModeRelaxed)
+        return refuse(call, cudaErrorInvalidValue, "%u is not a capture mode", mode);
     if (stream->kind == QUEUE_LEGACY)
         return refuse(call, cudaErrorStreamCaptureUnsupported,
                       "the legacy default stream cannot capture; create a stream for it");
     if (stream->capture) return refuse(call, cudaErrorIllegalState, "the stream is capturing already");
-    if (graph) TRY(graph_check_nodes(call, graph, dependencies));
+    if (graph) TRY(graph_check_nodes(call, graph, dependencies, NEXT_NODE_TYPE));
     if (graph && graph->captures)
         return refuse(call, cudaErrorIllegalState, "a stream is capturing into the graph already");
 
@@ -184,11 +192,12 @@ void capture_stream_ended(Stream *stream) {
     *member = VEC_POP(capture->members);
 }
 
-/* A node of another stream that nothing depends on, and that the origin has not waited for, would be left dangling. */
+/* A captured node that nothing depends on, and that the origin has not waited for, would be left dangling. */
 static bool is_joined(const Capture *capture) {
-    VEC_FOR_EACH(member, capture->members)
-        VEC_FOR_EACH(node, (*member)->frontier)
-            if (!(*node)->dependents.count && !node_list_has(&capture->origin->frontier, *node)) return false;
+    VEC_FOR_EACH(node, capture->graph->nodes)
+        if ((*node)->capture == capture->id && !(*node)->dependents.count &&
+            !node_list_has(&capture->origin->frontier, *node))
+            return false;
     return true;
 }
 
@@ -223,9 +232,10 @@ cudaError_t capture_end(Call call, Stream *stream, Graph **graph) {
 static cudaError_t describe(Call call, const Stream *stream, CaptureInfo *info) {
     Capture *capture = stream->capture;
     *info = (CaptureInfo){.status = cudaStreamCaptureStatusNone};
-    if (implicit_capture(stream))
-        return refuse_blamelessly(call, cudaErrorStreamCaptureImplicit,
-                                  "the default stream is unusable while a blocking stream captures");
+    for (const Capture *other = LIST_FIRST(&captures); other; other = LIST_NEXT(other, link))
+        if (is_followed_by(other, stream))
+            return refuse_blamelessly(call, cudaErrorStreamCaptureImplicit,
+                                      "the default stream is unusable while a blocking stream captures");
     if (!capture) return cudaSuccess;
     *info = (CaptureInfo){capture->spoilt ? cudaStreamCaptureStatusInvalidated : cudaStreamCaptureStatusActive,
                           capture->id, capture->graph, frontier_of(stream)};
@@ -241,9 +251,19 @@ static cudaError_t check_recording(Call call, const Stream *stream) {
     return refuse(call, cudaErrorIllegalState, "the stream is not capturing");
 }
 
+/* A node that the program takes out of a frontier need not be joined. */
+static void excuse_dropped(const Stream *stream, NodeSpan kept) {
+    VEC_FOR_EACH(node, stream->frontier) {
+        size_t i = 0;
+        while (i < kept.count && kept.items[i] != *node) i++;
+        if (i == kept.count) (*node)->capture = 0;
+    }
+}
+
 static cudaError_t update_frontier(Call call, Stream *stream, NodeSpan nodes, bool replace) {
     TRY(check_recording(call, stream));
-    TRY(graph_check_nodes(call, stream->capture->graph, nodes));
+    TRY(graph_check_members(call, stream->capture->graph, nodes, NEXT_NODE_TYPE));
+    if (replace) excuse_dropped(stream, nodes);
     /* The caller may be passing the frontier back. It is then rewritten in place, and never ahead of the reading. */
     if (replace) stream->frontier.count = stream->frontier_notes.count = 0;
     extend_frontier(stream, nodes);
@@ -272,6 +292,7 @@ cudaError_t capture_add(Call call, Stream *stream, NodeSpec spec) {
         return error;
     }
     Node *node = graph_append(stream->capture->graph, spec, frontier_of(stream));
+    node->capture = stream->capture->id;
     if (spec.type == cudaGraphNodeTypeKernel) inherit_attributes(node, &stream->info.attributes);
     stream->frontier.count = stream->frontier_notes.count = 0;
     VEC_PUSH(NULL, stream->frontier, node);

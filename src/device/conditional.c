@@ -4,6 +4,7 @@
 #include "exec/warp.h"
 #include "memory/memory.h"
 
+#include "device/graph_on_device.h"
 #include <stdlib.h>
 
 typedef struct {
@@ -39,13 +40,14 @@ cudaError_t condition_create(Call call, Graph *graph, unsigned default_value, un
                              cudaGraphConditionalHandle *handle) {
     TRY(graph_check(call, graph));
     TRY(NEED(call, handle));
-    TRY(check_no_flags(call, flags & ~(unsigned)cudaGraphCondAssignDefault));
+    TRY(check_flags_among(call, flags, cudaGraphCondAssignDefault));
     ConditionWork *item = work_new(&condition_work_type, sizeof *item, call);
     item->condition = must_alloc(sizeof *item->condition);
     *item->condition =
         (Condition){.owner = &item->work, .graph = graph->id, .default_value = default_value, .has_default = flags};
     handle_open(&item->condition->handle, &condition_type, NULL);
     VEC_PUSH(NULL, graph->held, &item->work);
+    graph->has_conditions = true;
     *handle = address_of(item->condition);
     return cudaSuccess;
 }
@@ -66,13 +68,17 @@ static bool is_used(const Condition *condition) {
     return node_is_live(condition->node) && condition->node->spec.work == condition->owner;
 }
 
+static bool lies_within(const Graph *graph, uint64_t outer) {
+    return graph->id == outer || (graph->owner && lies_within(graph->owner->graph, outer));
+}
+
 cudaError_t conditional_add(Call call, Graph *graph, NodeSpan dependencies, struct cudaConditionalNodeParams *params,
                             Node **added) {
     static const unsigned most_bodies[] = {
         [cudaGraphCondTypeIf] = 2, [cudaGraphCondTypeWhile] = 1, [cudaGraphCondTypeSwitch] = 1 << 16};
     Condition *condition = pointer_to(params->handle);
     TRY(handle_check(call, &condition_type, condition));
-    if (is_used(condition) || (condition->graph != graph->id && !graph->owner))
+    if (is_used(condition) || !lies_within(graph, condition->graph))
         return refuse(call, cudaErrorInvalidValue,
                       "a conditional handle is for one node, within the graph that it was made for");
     if (params->type >= COUNT_OF(most_bodies))
@@ -88,32 +94,18 @@ cudaError_t conditional_add(Call call, Graph *graph, NodeSpan dependencies, stru
     return cudaSuccess;
 }
 
-static bool suits_body(enum cudaGraphNodeType type) {
-    return type != cudaGraphNodeTypeHost && (type <= cudaGraphNodeTypeEmpty || type > cudaGraphNodeTypeMemFree);
-}
-
-static cudaError_t check_graph(Call call, const Graph *graph, bool in_body, cudaGraphInstantiateParams *params) {
+cudaError_t conditionals_check(Call call, const Graph *graph, cudaGraphInstantiateParams *params) {
     VEC_FOR_EACH(work, graph->held) {
         if ((*work)->type != &condition_work_type || is_used(((const ConditionWork *)*work)->condition)) continue;
         params->result_out = cudaGraphInstantiateConditionalHandleUnused;
         return refuse(call, cudaErrorInvalidValue, "the graph has a conditional handle that no node uses");
     }
-    VEC_FOR_EACH(node, graph->nodes) {
-        enum cudaGraphNodeType type = (*node)->spec.type;
-        if (in_body && !suits_body(type)) {
-            params->result_out = cudaGraphInstantiateNodeOperationNotSupported;
-            params->errNode_out = *node;
-            return refuse(call, cudaErrorInvalidValue, "the body of a conditional node may not have %s nodes",
-                          node_type_name(type));
+    VEC_FOR_EACH(node, graph->nodes)
+        VEC_FOR_EACH(nested, (*node)->spec.graphs) {
+            if ((*node)->spec.type == cudaGraphNodeTypeConditional) TRY(graph_check_as_body(call, *nested, params));
+            TRY(conditionals_check(call, *nested, params));
         }
-        VEC_FOR_EACH(nested, (*node)->spec.graphs)
-            TRY(check_graph(call, *nested, in_body || type == cudaGraphNodeTypeConditional, params));
-    }
     return cudaSuccess;
-}
-
-cudaError_t conditionals_check(Call call, const Graph *graph, cudaGraphInstantiateParams *params) {
-    return check_graph(call, graph, false, params);
 }
 
 typedef struct {

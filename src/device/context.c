@@ -60,6 +60,17 @@ Context *primary_context(int device) {
     return &primaries[device];
 }
 
+/* The runtime's contexts always map host memory, and do not keep that flag. */
+void primary_context_set_flags(int device, unsigned flags) {
+    Context *context = primary_context(device);
+    context->flags = context->device_flags = flags & ~(unsigned)cudaDeviceMapHost;
+}
+
+void primary_context_reset(Call call, int device) {
+    context_end(call, primary_context(device));
+    primary_context_set_flags(device, 0);
+}
+
 Context *primary_context_retain(int device) {
     Context *context = primary_context(device);
     pthread_mutex_lock(&lock);
@@ -80,7 +91,7 @@ cudaError_t primary_context_release(Call call, int device) {
     bool unused = !context->retained && !context->used_by_runtime;
     pthread_mutex_unlock(&lock);
     if (!retained) return refuse(call, cudaErrorDeviceUninitialized, "the primary context is not retained");
-    if (unused) context_end(call, context);
+    if (unused) primary_context_reset(call, device);
     return cudaSuccess;
 }
 
@@ -128,7 +139,7 @@ void context_end(Call call, Context *context) {
         if (atomic_exchange(&context->sticky, cudaSuccess)) failed_devices |= 1U << context->device;
         context->used_by_runtime = false;
         context->cache_config = cudaFuncCachePreferNone;
-        context->peers = context->flags = 0;
+        context->peers = 0;
         for (int device = 0; context->primary && device < device_count(); device++)
             primary_context(device)->peers &= ~(1U << context->device);
     }
@@ -154,6 +165,8 @@ cudaError_t context_check(Call call, const Context *handle) {
     return check_active(call, handle);
 }
 
+unsigned context_flags(const Context *context) { return context->flags | (context->primary ? cudaDeviceMapHost : 0); }
+
 cudaError_t context_check_flags(Call call, unsigned flags) {
     unsigned schedule = flags & cudaDeviceScheduleMask;
     if (flags <= cudaDeviceMask && (!schedule || is_power_of_two(schedule))) return cudaSuccess;
@@ -168,6 +181,8 @@ cudaError_t context_current(Call call, Context **context) {
         return refuse_blamelessly(call, cudaErrorDeviceUninitialized,
                                   "this thread has no current context; call cuCtxCreate or cuCtxSetCurrent");
     *context = top;
+    if (!call.driver && !top->active)
+        return refuse(call, cudaErrorDeviceUninitialized, "the current context has been destroyed");
     TRY(check_active(call, top));
     if (top->unavailable)
         return refuse_blamelessly(

@@ -18,7 +18,8 @@ typedef struct CUctx_st {
     uint64_t id;                /* new each time it becomes active */
     _Atomic cudaError_t sticky; /* the error of a failed kernel, which every later call returns */
     unsigned flags;
-    unsigned retained;                  /* by cuDevicePrimaryCtxRetain or, if it is not primary, by cuCtxAttach */
+    unsigned device_flags; /* of a primary one: what was set through its device, which cuCtxSetFlags leaves */
+    unsigned retained;     /* by cuDevicePrimaryCtxRetain or, if it is not primary, by cuCtxAttach */
     _Atomic size_t limits[LIMIT_COUNT]; /* by cudaLimit */
     atomic_bool settled[LIMIT_COUNT];   /* those that a launch has fixed */
     enum cudaFuncCache cache_config;
@@ -31,6 +32,8 @@ typedef struct CUctx_st {
 
 /* Starts the device if the call's API does so by itself, and refuses the call if the device cannot be used. */
 cudaError_t device_ready(Call call);
+/* The same, for the few calls that a host function may make. */
+cudaError_t device_present(Call call);
 int device_count(void);
 cudaError_t device_check(Call call, int device);
 /* cuInit. */
@@ -71,6 +74,7 @@ void context_pop(void);
 
 /* Refuses a handle that is not a context, or is not active. */
 cudaError_t context_check(Call call, const Context *handle);
+unsigned context_flags(const Context *context);
 cudaError_t context_check_flags(Call call, unsigned flags);
 Context *context_create(int device, unsigned flags);
 /* Waits for its work, then frees all that it owns. */
@@ -78,6 +82,9 @@ void context_end(Call call, Context *context);
 
 /* It may be inactive. */
 Context *primary_context(int device);
+void primary_context_set_flags(int device, unsigned flags);
+/* Ends it if it is active, and forgets its flags. */
+void primary_context_reset(Call call, int device);
 Context *primary_context_retain(int device);
 cudaError_t primary_context_release(Call call, int device);
 /* Activates it for the runtime, which holds one reference however often it asks. */

@@ -8,7 +8,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-typedef enum { DEVICE_UNSTARTED, DEVICE_STANDING_BY, DEVICE_RUNNING, DEVICE_ABSENT, DEVICE_FORKED } DeviceState;
+typedef enum { DEVICE_UNSTARTED, DEVICE_STANDING_BY, DEVICE_ABSENT, DEVICE_RUNNING, DEVICE_FORKED } DeviceState;
 
 static _Atomic DeviceState state;
 static atomic_bool draining;
@@ -75,8 +75,7 @@ static cudaError_t usable(Call call) {
             call, cudaErrorInitializationError,
             "this process was forked from one that had already used CUDA; fork first, or exec in the child");
     }
-    return in_callback ? refuse(call, cudaErrorNotPermitted, "a host function in a stream may not call CUDA")
-                       : cudaSuccess;
+    return cudaSuccess;
 }
 
 cudaError_t device_start(Call call) {
@@ -86,8 +85,16 @@ cudaError_t device_start(Call call) {
     return usable(call);
 }
 
-cudaError_t device_ready(Call call) {
+cudaError_t device_present(Call call) {
+    if (state == DEVICE_ABSENT && call.driver)
+        return refuse_blamelessly(call, cudaErrorInitializationError, "cuInit has failed");
     return state < DEVICE_RUNNING && !call.driver ? device_start(call) : usable(call);
+}
+
+cudaError_t device_ready(Call call) {
+    TRY(device_present(call));
+    return in_callback ? refuse(call, cudaErrorNotPermitted, "a host function in a stream may not call CUDA")
+                       : cudaSuccess;
 }
 
 bool device_has_started(void) { return state >= DEVICE_RUNNING; }

@@ -5,6 +5,7 @@
 #include "device/stream_state.h"
 #include "routines/device_output.h"
 
+#include "device/memory_pool.h"
 #include <stdlib.h>
 
 typedef struct CUevent_st {
@@ -13,6 +14,7 @@ typedef struct CUevent_st {
     Mark mark;
     CaptureMark captured;
     SharedEvent *shared; /* for an interprocess event */
+    bool imported;
 } Event;
 
 static void destroy(void *object) {
@@ -48,10 +50,14 @@ cudaError_t event_create(Call call, unsigned flags, cudaEvent_t *event) {
     return cudaSuccess;
 }
 
-cudaError_t event_check(Call call, cudaEvent_t event) {
-    TRY(device_ready(call));
+static cudaError_t check_live(Call call, const Event *event) {
     TRY(handle_check(call, &event_type, event));
     return event->handle.context->sticky;
+}
+
+cudaError_t event_check(Call call, cudaEvent_t event) {
+    TRY(device_ready(call));
+    return check_live(call, event);
 }
 
 cudaError_t event_check_plain(Call call, cudaEvent_t event) {
@@ -85,21 +91,28 @@ static cudaError_t record_locked(Call call, Event *event, Stream *stream, bool e
 static cudaError_t check_use(Call call, Event *event, cudaStream_t handle, unsigned flags, Stream **stream) {
     TRY(stream_resolve(call, handle, stream));
     TRY(event_check(call, event));
-    return flags <= cudaEventRecordExternal ? cudaSuccess
-                                            : refuse(call, cudaErrorInvalidValue, "%#x is not a valid flag", flags);
+    return check_flags_among(call, flags, cudaEventRecordExternal);
+}
+
+static cudaError_t record(Call call, Event *event, Stream *stream, bool external) {
+    if (event->shared && stream->capture && !external)
+        return refuse(call, cudaErrorStreamCaptureUnsupported,
+                      "an interprocess event can be captured only with cudaEventRecordExternal");
+    if (event->shared && !stream->capture) TRY(stream_submit(stream, shared_event_signal(call, event->shared)));
+    RETURN_HOLDING(&streams_lock, record_locked(call, event, stream, external));
 }
 
 cudaError_t event_record(Call call, cudaEvent_t event, cudaStream_t handle, unsigned flags) {
     Stream *stream;
     TRY(check_use(call, event, handle, flags, &stream));
-    if (event->handle.context != stream_context(stream))
-        return refuse(call, cudaErrorInvalidResourceHandle,
-                      "the event and the stream belong to different devices or contexts");
-    if (event->shared && stream->capture && !flags)
-        return refuse(call, cudaErrorStreamCaptureUnsupported,
-                      "an interprocess event can be captured only with cudaEventRecordExternal");
-    if (event->shared && !stream->capture) TRY(stream_submit(stream, shared_event_signal(call, event->shared)));
-    RETURN_HOLDING(&streams_lock, record_locked(call, event, stream, flags));
+    if (event->handle.context == stream_context(stream)) return record(call, event, stream, flags);
+    return refuse(call, cudaErrorInvalidResourceHandle,
+                  "the event and the stream belong to different devices or contexts");
+}
+
+cudaError_t event_record_for_node(Call call, cudaEvent_t event, cudaStream_t stream) {
+    TRY(event_check(call, event));
+    return record(call, event, stream, false);
 }
 
 static cudaError_t record_context_locked(Call call, Event *event, Context *context) {
@@ -113,8 +126,11 @@ cudaError_t event_record_context(Call call, cudaEvent_t event, Context *context)
     TRY(event_check(call, event));
     if (event->handle.context != context)
         return refuse(call, cudaErrorInvalidResourceHandle, "the event belongs to another context");
-    if (event->shared) return refuse_unsupported(call, "an interprocess event can be recorded only in a stream");
-    RETURN_HOLDING(&streams_lock, record_context_locked(call, event, context));
+    pthread_mutex_lock(&streams_lock);
+    cudaError_t error = record_context_locked(call, event, context);
+    pthread_mutex_unlock(&streams_lock);
+    if (!error && event->shared) queues_run_after(context, shared_event_signal(call, event->shared));
+    return error;
 }
 
 static cudaError_t await_locked(Call call, Event *event, Stream *stream, bool external) {
@@ -161,7 +177,8 @@ static cudaError_t latest_job(Call call, const Event *event, bool spoils_capture
 }
 
 static cudaError_t ask_from_host(Call call, Event *event, Job **job) {
-    TRY(event_check(call, event));
+    TRY(device_present(call));
+    TRY(check_live(call, event));
     if (!event->captured.capture) TRY(capture_check_unsafe(call));
     return latest_job(call, event, true, job);
 }
@@ -195,6 +212,7 @@ cudaError_t event_synchronize(Call call, cudaEvent_t event) {
     if (job) job_wait(job);
     observe(event, job);
     if (event->shared) shared_event_wait(event->shared);
+    pools_release_surplus();
     return event->handle.context->sticky;
 }
 
@@ -229,8 +247,9 @@ cudaError_t event_elapsed(Call call, cudaEvent_t start, cudaEvent_t end, float *
 cudaError_t event_export(Call call, cudaEvent_t event, IpcToken *token) {
     TRY(NEED(call, event));
     TRY(event_check(call, event));
-    if (!event->shared)
-        return refuse(call, cudaErrorInvalidResourceHandle, "the event was not created with cudaEventInterprocess");
+    if (!event->shared || event->imported)
+        return refuse(call, cudaErrorInvalidResourceHandle,
+                      "this process did not create the event with cudaEventInterprocess");
     *token = shared_event_token(event->shared);
     return cudaSuccess;
 }
@@ -243,5 +262,6 @@ cudaError_t event_import(Call call, const IpcToken *token, cudaEvent_t *event) {
     TRY(ipc_token_check_foreign(call, token));
     TRY(shared_event_open(call, token, &shared));
     *event = make(context, cudaEventDisableTiming | cudaEventInterprocess, shared);
+    (*event)->imported = true;
     return cudaSuccess;
 }

@@ -13,6 +13,8 @@ cudaError_t event_check_plain(Call call, cudaEvent_t event);
 /* Under capture, an external record or wait becomes a node; any other only orders the nodes around it. */
 cudaError_t event_record(Call call, cudaEvent_t event, cudaStream_t handle, unsigned flags);
 cudaError_t event_await(Call call, cudaEvent_t event, cudaStream_t handle, unsigned flags);
+/* The stream that a graph is launched in may be of any context. */
+cudaError_t event_record_for_node(Call call, cudaEvent_t event, cudaStream_t stream);
 /* Records all of a context's work so far. */
 cudaError_t event_record_context(Call call, cudaEvent_t event, Context *context);
 /* Makes all of a context's later work wait. */

@@ -7,6 +7,7 @@
 #include "device/graph_memory.h"
 #include "device/graph_update.h"
 
+#include "device/graph_on_device.h"
 #include <stdlib.h>
 
 struct CUgraphExec_st {
@@ -41,30 +42,13 @@ static cudaError_t check_sole(Call call, const Graph *graph) {
                   "a graph with allocation, free or conditional nodes can have one executable at a time");
 }
 
-/* A graph that kernels launch may hold only kernels, copies, fills and children of the same sort. */
-static Node *find_unfit_for_device(const Graph *graph) {
-    VEC_FOR_EACH(node, graph->nodes) {
-        const NodeSpec *spec = &(*node)->spec;
-        Node *unfit = spec->type <= cudaGraphNodeTypeMemset  ? NULL
-                      : spec->type == cudaGraphNodeTypeGraph ? find_unfit_for_device(spec->graphs.items[0])
-                                                             : *node;
-        if (unfit) return unfit;
-    }
-    return NULL;
-}
-
 static cudaError_t check_flags(Call call, const Graph *graph, cudaGraphInstantiateParams *params) {
     if (params->flags >= 2ULL * cudaGraphInstantiateFlagUseNodePriority)
         return refuse(call, cudaErrorInvalidValue, "%#llx is not a set of instantiation flags", params->flags);
     if (!(params->flags & cudaGraphInstantiateFlagDeviceLaunch)) return cudaSuccess;
-    if (!graph->nodes.count || params->flags & cudaGraphInstantiateFlagAutoFreeOnLaunch)
-        return refuse(call, cudaErrorInvalidValue,
-                      "a graph for the device to launch cannot be empty, or free on launch");
-    params->errNode_out = find_unfit_for_device(graph);
-    if (!params->errNode_out) return cudaSuccess;
-    params->result_out = cudaGraphInstantiateNodeOperationNotSupported;
-    return refuse(call, cudaErrorInvalidValue, "a graph for the device to launch cannot have %s nodes",
-                  node_type_name(params->errNode_out->spec.type));
+    if (params->flags & cudaGraphInstantiateFlagAutoFreeOnLaunch)
+        return refuse(call, cudaErrorInvalidValue, "a graph for the device to launch cannot free on launch");
+    return graph_check_for_device(call, graph, params);
 }
 
 cudaError_t executable_create(Call call, Graph *graph, cudaGraphInstantiateParams *params, Executable **executable) {
@@ -78,6 +62,8 @@ cudaError_t executable_create(Call call, Graph *graph, cudaGraphInstantiateParam
     TRY(check_flags(call, graph, params));
     TRY(check_sole(call, graph));
     TRY(conditionals_check(call, graph, params));
+    bool uploads = params->flags & cudaGraphInstantiateFlagUpload;
+    if (uploads) TRY(stream_resolve(call, params->uploadStream, &(Stream *){NULL}));
     Graph *clone = graph_clone(graph);
     if (graph_sort(clone)) {
         graph_free(clone);
@@ -89,6 +75,7 @@ cudaError_t executable_create(Call call, Graph *graph, cudaGraphInstantiateParam
     *executable = graph->executable = must_alloc(sizeof **executable);
     **executable = (Executable){.graph = clone, .flags = params->flags, .launching = PTHREAD_MUTEX_INITIALIZER};
     handle_open(&(*executable)->handle, &executable_type, NULL);
+    if (uploads) graph_memory_reserve(clone);
     return cudaSuccess;
 }
 
@@ -101,6 +88,18 @@ cudaError_t executable_destroy(Call call, Executable *executable) {
 
 unsigned long long executable_flags(const Executable *executable) {
     return executable->flags & (cudaGraphInstantiateFlagAutoFreeOnLaunch | cudaGraphInstantiateFlagDeviceLaunch);
+}
+
+/* It is ready to run as soon as it is made, so only the order and the figures for its memory can be seen. */
+cudaError_t executable_upload(Call call, Executable *executable, cudaStream_t stream) {
+    TRY(stream_resolve(call, stream, &stream));
+    TRY(capture_forbid(call, stream));
+    TRY(executable_check(call, executable));
+    pthread_mutex_lock(&executable->launching);
+    launch_state_follow(&executable->state, stream);
+    graph_memory_reserve(executable->graph);
+    pthread_mutex_unlock(&executable->launching);
+    return cudaSuccess;
 }
 
 static cudaError_t launch(Call call, Executable *executable, Stream *stream) {
@@ -138,9 +137,10 @@ cudaError_t executable_node(Call call, const Executable *executable, const Node 
 cudaError_t executable_update(Call call, Executable *executable, Graph *graph, cudaGraphExecUpdateResultInfo *result) {
     cudaGraphExecUpdateResultInfo ignored;
     if (!result) result = &ignored;
-    *result = (cudaGraphExecUpdateResultInfo){0};
+
     TRY(executable_check(call, executable));
     TRY(graph_check(call, graph));
+    *result = (cudaGraphExecUpdateResultInfo){0};
     if (graph->owner) return refuse(call, cudaErrorInvalidValue, "the graph belongs to a node; give its parent");
     *result = graph_update(executable->graph, graph, executable->flags & cudaGraphInstantiateFlagUseNodePriority);
     return result->result ? cudaErrorGraphExecUpdateFailure : cudaSuccess;

@@ -10,6 +10,7 @@ cudaError_t executable_create(Call call, Graph *graph, cudaGraphInstantiateParam
 cudaError_t executable_destroy(Call call, Executable *executable);
 cudaError_t executable_check(Call call, const Executable *executable);
 unsigned long long executable_flags(const Executable *executable);
+cudaError_t executable_upload(Call call, Executable *executable, cudaStream_t stream);
 cudaError_t executable_launch(Call call, Executable *executable, cudaStream_t stream);
 
 /* Its own counterpart of a node in the graph that it was made from. */

@@ -11,7 +11,8 @@ typedef struct {
     Work work;
     Fill fill;
     unsigned dimensions;
-    bool synchronous; /* a blocking call waits for it */
+    const void *owner; /* the context of its memory */
+    bool synchronous;  /* a blocking call waits for it */
 } FillWork;
 
 PRINTF_LIKE(2, 3) static cudaError_t reject(const FillWork *item, const char *format, ...) {
@@ -42,6 +43,7 @@ static cudaError_t validate(FillWork *item, TransferMode mode) {
                       room);
     if (found.read_only && found.kind != MEMORY_VARIABLE)
         return refuse(item->work.call, cudaErrorInvalidValue, "the destination is read-only to the device");
+    item->owner = found.context;
     item->synchronous = found.synchronous || memory_host_can_use(found.kind);
     return cudaSuccess;
 }
@@ -62,17 +64,20 @@ static cudaError_t run(const Work *work, const Execution *execution) {
 
 static bool can_become(const Work *work, const Work *other) {
     const Fill *a = &((const FillWork *)work)->fill, *b = &((const FillWork *)other)->fill;
-    if (a->extent.height != b->extent.height) return false;
+    if (a->extent.height != b->extent.height ||
+        !same_owner(((const FillWork *)work)->owner, ((const FillWork *)other)->owner))
+        return false;
     return a->extent.height == 1 ||
            (a->extent.width == b->extent.width && a->dst.pitch == b->dst.pitch && a->element_size == b->element_size);
 }
 
 static cudaError_t make(Call call, const Fill *fill, unsigned dimensions, TransferMode mode, Work **work) {
-    static const WorkType type = {.node_type = cudaGraphNodeTypeMemset,
-                                  .run = run,
-                                  .submitted = submitted,
-                                  .can_become = can_become,
-                                  .update_rule = "a fill keeps its height and, if that is over 1, its width and pitch"};
+    static const WorkType type = {
+        .node_type = cudaGraphNodeTypeMemset,
+        .run = run,
+        .submitted = submitted,
+        .can_become = can_become,
+        .update_rule = "a fill keeps its context, its height and, if that is over 1, its width and pitch"};
     FillWork *item = work_new(&type, sizeof *item, call);
     item->fill = *fill;
     item->dimensions = dimensions;
@@ -84,17 +89,30 @@ static cudaError_t make(Call call, const Fill *fill, unsigned dimensions, Transf
     return error;
 }
 
+static bool is_packed(const Fill *fill) { return fill->dst.slice_pitch == fill->dst.pitch * fill->extent.height; }
+
 /* A node has no depth, so slices become rows if they lie end to end, and otherwise nodes of their own. */
 static cudaError_t record(Call call, Fill fill, unsigned dimensions, Stream *stream) {
     Work *work;
     TRY(make(call, &fill, dimensions, TRANSFER_RECORDED, &work));
     if (fill.extent.depth == 1) return stream_submit(stream, work);
     work_release(work);
-    bool packed = fill.dst.slice_pitch == fill.dst.pitch * fill.extent.height;
-    size_t parts = packed ? 1 : fill.extent.depth;
+    size_t parts = is_packed(&fill) ? 1 : fill.extent.depth;
     fill.extent = (Extent){fill.extent.width, fill.extent.height * (fill.extent.depth / parts), 1};
     for (size_t i = 0; i < parts; i++, fill.dst.address += fill.dst.slice_pitch) TRY(record(call, fill, 2, stream));
     return cudaSuccess;
+}
+
+/* Slices with gaps between them are filled one by one, so a GPU has done these when it refuses the next. */
+static size_t slices_before_overrun(const Fill *fill, TransferMode mode) {
+    Allocation found;
+    Extent slice = {fill->extent.width, fill->extent.height, 1};
+    if (fill->extent.depth == 1 || is_packed(fill) || !fill->dst.slice_pitch ||
+        layout_validate(&fill->dst, slice) != LAYOUT_VALID || !allocation_for_transfer(fill->dst.address, mode, &found))
+        return 0;
+    uint64_t span = layout_span(&fill->dst, slice), room = found.start + found.size - fill->dst.address;
+    size_t fitting = span > room ? 0 : (room - span) / fill->dst.slice_pitch + 1;
+    return fitting < fill->extent.depth ? fitting : 0;
 }
 
 static cudaError_t submit(Call call, const Fill *fill, unsigned dimensions, cudaStream_t handle, TransferMode mode) {
@@ -104,6 +122,9 @@ static cudaError_t submit(Call call, const Fill *fill, unsigned dimensions, cuda
     TRY(stream_resolve(call, handle, &stream));
     if (stream_is_capturing(stream))
         return mode == TRANSFER_BLOCKING ? capture_forbid(call, stream) : record(call, *fill, dimensions, stream);
+    Fill part = *fill;
+    part.extent.depth = slices_before_overrun(fill, mode);
+    if (part.extent.depth) TRY(submit(call, &part, dimensions, handle, mode));
     TRY(make(call, fill, dimensions, mode, &work));
     bool synchronous = ((FillWork *)work)->synchronous || stream_context(stream)->flags & cudaDeviceSyncMemops;
     return mode == TRANSFER_BLOCKING && synchronous ? stream_run(stream, work, WAIT_PROMISED)

@@ -5,10 +5,12 @@
 #include "device/registry.h"
 
 /* Kernels have no registers here. This many lets a multiprocessor hold all the threads that it can. */
-enum { REPORTED_REGISTERS = 32, SHARED_GRANULE = 128, MAX_CARVEOUT = 100 };
+enum { REPORTED_REGISTERS = 32, SHARED_GRANULE = 128 };
 
 cudaError_t kernel_demands(Call call, const LibraryKernel *kernel, Tuning tuning, Demands *demands) {
-    *demands = (Demands){.kernel = kernel, .max_threads = MAX_BLOCK_THREADS, .carveout = tuning.carveout};
+    *demands = (Demands){.kernel = kernel,
+                         .max_threads = MAX_BLOCK_THREADS,
+                         .carveout = MAX(tuning.carveout, cudaSharedmemCarveoutDefault)};
     Problem problem;
     if (!kernel_footprint(kernel->code, &demands->footprint, &problem))
         return refuse_problem(call, &problem, kernel->ptx->name);
@@ -29,13 +31,16 @@ cudaError_t function_demands(Call call, const Function *function, Demands *deman
 }
 
 cudaError_t function_named_by(Call call, const void *entry, Function **function) {
+    Context *context;
     if (handle_is_live(&function_type, entry)) {
         *function = (Function *)entry;
-        return (*function)->instance->context->sticky;
+        TRY((*function)->instance->context->sticky);
+    } else {
+        TRY(context_current(call, &context));
+        TRY(function_resolve(call, context, entry, function));
     }
-    Context *context;
-    TRY(context_current(call, &context));
-    return function_resolve(call, context, entry, function);
+    function_load(*function);
+    return cudaSuccess;
 }
 
 cudaError_t demands_named_by(Call call, const void *entry, Demands *demands) {
@@ -92,17 +97,17 @@ static cudaError_t kernel_tune(Call call, const LibraryKernel *kernel, Tuning *t
     switch (attribute) {
     case CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES: return tune_dynamic_shared(call, kernel, tuning, value);
     case CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT:
-        if (value < UNTUNED || value > MAX_CARVEOUT)
-            return refuse(call, cudaErrorInvalidValue, "the carveout is %d, but must be a percentage or -1", value);
+        TRY(check_range(call, "carveout", value, cudaSharedmemCarveoutDefault, cudaSharedmemCarveoutMaxShared));
         tuning->carveout = value;
         return cudaSuccess;
     case CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH:
     case CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT:
     case CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH:
-        return value == 0 || value == 1 ? cudaSuccess
-                                        : refuse_unsupported(call, "clusters of blocks need compute capability 9.0");
-    case CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED:
-    case CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE: return cudaSuccess;
+        TRY(check_range(call, "size of a cluster", value, 0, INT_MAX));
+        return value <= 1 ? cudaSuccess : refuse_unsupported(call, "clusters of blocks need compute capability 9.0");
+    case CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED: return cudaSuccess;
+    case CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE:
+        return check_range(call, "policy", value, 0, cudaClusterSchedulingPolicyLoadBalancing);
     default:
         return refuse(call, cudaErrorInvalidValue, "%d is not a function attribute that can be set", (int)attribute);
     }
@@ -133,7 +138,7 @@ cudaError_t function_take_hint(Call call, const void *entry, unsigned hint, unsi
 
 cudaError_t kernel_name(Call call, const void *entry, const char **name) {
     TRY(NEED(call, name));
-    if (call.driver) TRY(NEED(call, entry));
+
     LibraryKernel *kernel;
     TRY(kernel_resolve(call, entry, &kernel));
     *name = kernel->ptx->name;

@@ -4,10 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void list_remove(NodeList *list, const Node *node) {
+static _Atomic uint64_t node_clock;
+
+static size_t place_in(const NodeList *list, const Node *node) {
     size_t i = list->count - 1;
     while (list->items[i] != node) i--;
-    memmove(&list->items[i], &list->items[i + 1], (--list->count - i) * sizeof *list->items);
+    return i;
 }
 
 bool node_list_has(const NodeList *list, const Node *node) {
@@ -91,6 +93,7 @@ const char *node_type_name(enum cudaGraphNodeType type) {
 }
 
 bool graph_has_conditionals(const Graph *graph) {
+    if (graph->has_conditions) return true;
     VEC_FOR_EACH(node, graph->nodes)
         if ((*node)->spec.type == cudaGraphNodeTypeConditional) return true;
     return false;
@@ -122,25 +125,39 @@ static cudaError_t check_member(Call call, const Graph *graph, const Node *node)
                : refuse(call, cudaErrorInvalidValue, "node %p is in another graph", (const void *)node);
 }
 
-static cudaError_t check_edge_data(Call call, NodeSpan from, size_t index) {
+/* `to` is the type of the node that the edge leads to. */
+static cudaError_t check_edge_data(Call call, NodeSpan from, size_t index, enum cudaGraphNodeType to) {
     if (!from.edges) return cudaSuccess;
     cudaGraphEdgeData given = from.edges[index], known = {.from_port = given.from_port, .type = given.type};
     if (given.from_port > cudaGraphKernelNodePortLaunchCompletion || given.type > cudaGraphDependencyTypeProgrammatic ||
         memcmp(&given, &known, sizeof given) != 0)
         return refuse(call, cudaErrorInvalidValue,
                       "edge %zu has a port or a type that does not exist, or bytes to clear", index);
+    bool fits = given.type == cudaGraphDependencyTypeProgrammatic
+                    ? given.from_port && to == cudaGraphNodeTypeKernel
+                    : given.from_port != cudaGraphKernelNodePortProgrammatic;
+    if (!fits)
+        return refuse(call, cudaErrorInvalidValue,
+                      "edge %zu: a programmatic edge leads from an early port to a kernel, and no other has the "
+                      "programmatic port",
+                      index);
     return edge_is_plain(given) ? cudaSuccess : node_check_type(call, from.items[index], cudaGraphNodeTypeKernel);
 }
 
-cudaError_t graph_check_nodes(Call call, const Graph *graph, NodeSpan nodes) {
+cudaError_t graph_check_members(Call call, const Graph *graph, NodeSpan nodes, enum cudaGraphNodeType to) {
     TRY(graph_check(call, graph));
     if (nodes.count && !nodes.items)
         return refuse(call, cudaErrorInvalidValue, "the list of %zu nodes is null", nodes.count);
     for (size_t i = 0; i < nodes.count; i++) {
         TRY(check_member(call, graph, nodes.items[i]));
-        TRY(check_edge_data(call, nodes, i));
-        nodes.items[i]->scratch = i;
+        TRY(check_edge_data(call, nodes, i, to));
     }
+    return cudaSuccess;
+}
+
+cudaError_t graph_check_nodes(Call call, const Graph *graph, NodeSpan nodes, enum cudaGraphNodeType to) {
+    TRY(graph_check_members(call, graph, nodes, to));
+    for (size_t i = 0; i < nodes.count; i++) nodes.items[i]->scratch = i;
     for (size_t i = 0; i < nodes.count; i++)
         if (nodes.items[i]->scratch != i)
             return refuse(call, cudaErrorInvalidValue, "nodes %zu and %zu of the list are the same", i,
@@ -165,9 +182,16 @@ static void link_nodes(NodeSpan from, size_t index, Node *to) {
     if (from.edges) edge_notes_add(&to->notes, from.items[index], &from.edges[index]);
 }
 
+/* As on a GPU, the last takes its place. */
+static void remove_neighbour(NodeList *list, const Node *node) {
+    size_t i = place_in(list, node);
+    list->items[i] = list->items[--list->count];
+}
+
 static void unlink_nodes(Node *from, Node *to) {
-    list_remove(&from->dependents, to);
-    list_remove(&to->dependencies, from);
+    remove_neighbour(&from->dependents, to);
+    remove_neighbour(&to->dependencies, from);
+    to->rooted = ++node_clock;
     for (size_t i = 0; i < to->notes.count; i++)
         if (to->notes.items[i].from == from) to->notes.items[i] = VEC_POP(to->notes);
 }
@@ -182,9 +206,9 @@ void node_replace(Node *node, NodeSpec spec) {
 }
 
 Node *graph_append(Graph *graph, NodeSpec spec, NodeSpan dependencies) {
-    static _Atomic uint64_t last_id;
     Node *node = must_alloc(sizeof *node);
-    *node = (Node){.graph = graph, .id = ++last_id};
+    uint64_t now = ++node_clock;
+    *node = (Node){.graph = graph, .id = now, .rooted = now};
     node_replace(node, spec);
     handle_open(&node->handle, &node_type, NULL);
     VEC_PUSH(NULL, graph->nodes, node);
@@ -201,7 +225,9 @@ LaunchAttributes *node_attributes(Node *node) {
 void node_free(Node *node) {
     while (node->dependencies.count) unlink_nodes(VEC_LAST(node->dependencies), node);
     while (node->dependents.count) unlink_nodes(node, VEC_LAST(node->dependents));
-    list_remove(&node->graph->nodes, node);
+    NodeList *nodes = &node->graph->nodes;
+    size_t i = place_in(nodes, node);
+    memmove(&nodes->items[i], &nodes->items[i + 1], (--nodes->count - i) * sizeof *nodes->items);
     handle_close(&node->handle);
 }
 
@@ -230,6 +256,19 @@ Graph *graph_clone(const Graph *graph) {
     return clone;
 }
 
+static int compare_rooted(const void *a, const void *b) {
+    uint64_t first = (*(Node *const *)a)->rooted, second = (*(Node *const *)b)->rooted;
+    return (first < second) - (first > second);
+}
+
+NodeList graph_roots(const Graph *graph) {
+    NodeList roots = {0};
+    VEC_FOR_EACH(node, graph->nodes)
+        if (!(*node)->dependencies.count) VEC_PUSH(NULL, roots, *node);
+    if (roots.count) qsort(roots.items, roots.count, sizeof *roots.items, compare_rooted);
+    return roots;
+}
+
 /* Nodes added after the cloning have no original, and come last. */
 static int compare_original(const void *id, const void *item) {
     uint64_t wanted = *(const uint64_t *)id, original = (*(Node *const *)item)->original;
@@ -254,7 +293,7 @@ static cudaError_t check_edges(Call call, const Graph *graph, NodeSpan from, Nod
     for (size_t i = 0; i < from.count; i++) {
         TRY(check_member(call, graph, from.items[i]));
         TRY(check_member(call, graph, to[i]));
-        TRY(check_edge_data(call, from, i));
+        TRY(check_edge_data(call, from, i, to[i]->spec.type));
         if (from.items[i] == to[i]) return refuse(call, cudaErrorInvalidValue, "edge %zu joins a node to itself", i);
         if (has_edge(from.items[i], to[i]) != present)
             return refuse(call, cudaErrorInvalidValue, "edge %zu is %s the graph", i,
@@ -276,8 +315,11 @@ cudaError_t graph_connect(Call call, Graph *graph, NodeSpan from, Node *const *t
 cudaError_t graph_disconnect(Call call, Graph *graph, NodeSpan from, Node *const *to) {
     TRY(check_edges(call, graph, from, to, true));
     TRY(graph_check_prunable(call, graph));
-    for (size_t i = 0; i < from.count; i++)
-        if (has_edge(from.items[i], to[i])) unlink_nodes(from.items[i], to[i]);
+    for (size_t i = 0; i < from.count; i++) {
+        if (!has_edge(from.items[i], to[i]))
+            return refuse(call, cudaErrorInvalidValue, "edge %zu is in the list twice", i);
+        unlink_nodes(from.items[i], to[i]);
+    }
     return cudaSuccess;
 }
 

@@ -59,7 +59,9 @@ struct CUgraphNode_st {
     uint64_t id, original; /* ids grow along a graph's list; so do those of the nodes that they were cloned from */
     NodeSpec spec;
     NodeList dependencies, dependents;
-    EdgeNotes notes; /* on the edges from its dependencies */
+    EdgeNotes notes;  /* on the edges from its dependencies */
+    uint64_t capture; /* the id of the one that made it, and that must wait for it; or 0 */
+    uint64_t rooted;  /* when it last came to have no dependencies */
     bool disabled;
     LaunchAttributes *attributes; /* NULL until they are needed */
     size_t scratch;               /* for walks over the graph */
@@ -74,6 +76,7 @@ struct CUgraph_st {
     NodeList order;        /* each after its dependencies, as of the last graph_sort */
     WorkList held;         /* user objects and conditions, which live as long as it or a launch of it does */
     bool has_memory_nodes; /* whose addresses depend on its edges; a child's count too */
+    bool has_conditions;   /* a conditional handle has been made for it */
     const Node *owner;     /* if it is a child or a body */
     unsigned captures;     /* that are adding to it */
 };
@@ -91,8 +94,10 @@ cudaError_t graph_check_prunable(Call call, const Graph *graph);
 bool node_is_live(const Node *node);
 cudaError_t node_check(Call call, const Node *node);
 cudaError_t node_check_type(Call call, const Node *node, enum cudaGraphNodeType type);
-/* That the graph is live, the nodes are distinct nodes of it, and the data of their edges is valid. */
-cudaError_t graph_check_nodes(Call call, const Graph *graph, NodeSpan nodes);
+/* That the graph is live, the nodes are in it, and the data of their edges to a node of that type is valid. */
+cudaError_t graph_check_members(Call call, const Graph *graph, NodeSpan nodes, enum cudaGraphNodeType to);
+/* The same, and that they are distinct. */
+cudaError_t graph_check_nodes(Call call, const Graph *graph, NodeSpan nodes, enum cudaGraphNodeType to);
 /* For a call that gives edges, and has a place for their nodes, their data, both or neither. */
 cudaError_t edge_query_check(Call call, NodeSpan given, bool takes_nodes, bool takes_data);
 const char *node_type_name(enum cudaGraphNodeType type);
@@ -103,6 +108,8 @@ void node_replace(Node *node, NodeSpec spec);
 
 LaunchAttributes *node_attributes(Node *node);
 void node_free(Node *node);
+/* The nodes with no dependencies, the latest to become one first. The caller frees the list. */
+NodeList graph_roots(const Graph *graph);
 /* The node of a clone that was made from `original`, or NULL. */
 Node *graph_find_clone(const Graph *clone, const Node *original);
 

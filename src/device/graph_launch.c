@@ -58,7 +58,7 @@ static cudaError_t submit_node(Launch *launch, const Node *node, Stream *stream)
     if (node->disabled) return cudaSuccess;
     switch (spec->type) {
     case cudaGraphNodeTypeGraph: return submit_graph(launch, spec->graphs.items[0], stream);
-    case cudaGraphNodeTypeEventRecord: return event_record(launch->call, spec->event, stream, 0);
+    case cudaGraphNodeTypeEventRecord: return event_record_for_node(launch->call, spec->event, stream);
     case cudaGraphNodeTypeWaitEvent: return event_await(launch->call, spec->event, stream, 0);
     case cudaGraphNodeTypeConditional: return stream_submit(stream, conditional_work(launch->call, spec));
     default: return spec->work ? stream_submit(stream, work_retain(spec->work)) : cudaSuccess;
@@ -140,8 +140,10 @@ static cudaError_t submit_graph(Launch *launch, const Graph *graph, Stream *stre
     return stream_submit(stream, &keeper->work);
 }
 
+void launch_state_follow(const LaunchState *state, Stream *stream) { follow(stream, &state->last_launch); }
+
 cudaError_t graph_launch(Call call, const Graph *graph, Stream *stream, LaunchState *state) {
-    follow(stream, &state->last_launch);
+    launch_state_follow(state, stream);
     cudaError_t error = submit_graph(&(Launch){.call = call, .state = state}, graph, stream);
     set_mark(stream, &state->last_launch);
     return error;

@@ -13,4 +13,6 @@ typedef struct {
 } LaunchState;
 
 cudaError_t graph_launch(Call call, const Graph *graph, Stream *stream, LaunchState *state);
+/* Makes the stream wait for the launches so far. */
+void launch_state_follow(const LaunchState *state, Stream *stream);
 void launch_state_clear(LaunchState *state);

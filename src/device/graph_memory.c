@@ -19,7 +19,7 @@ typedef struct {
     uint64_t owner;         /* the id of the graph that allocates it */
     uint64_t last_freer;    /* of the latest other graph to be given a node that frees it */
     const Work *vacated_by; /* the owner's node that frees it, until a later node takes the address again */
-    bool will_be_allocated; /* scratch for graph_memory_check */
+    bool will_be_allocated; /* scratch for walks over a graph */
     struct cudaMemAccessDesc rights[];
 } AllocationNode;
 
@@ -142,17 +142,21 @@ cudaError_t allocation_node_create(Call call, Graph *graph, NodeSpan dependencie
                                    struct cudaMemAllocNodeParams *params, Work **work) {
     TRY(NEED(call, params));
     struct cudaMemLocation location = params->poolProps.location;
-    if (location.type != cudaMemLocationTypeDevice || params->poolProps.allocType != cudaMemAllocationTypePinned ||
-        !params->bytesize)
-        return refuse(call, cudaErrorInvalidValue,
-                      "an allocation node needs a size, cudaMemAllocationTypePinned and a device as its location");
-    TRY(device_check(call, location.id));
+    enum cudaMemAllocationType type = params->poolProps.allocType; /* either gives device memory */
+    if ((type != cudaMemAllocationTypePinned && type != cudaMemAllocationTypeManaged) || !params->bytesize)
+        return refuse(call, cudaErrorInvalidValue, "an allocation node needs a size, and cudaMemAllocationTypePinned");
+    if (location.type != cudaMemLocationTypeDevice)
+        return refuse(call, cudaErrorNotSupported, "a graph can allocate only on a device");
+    TRY(location_check_value(call, location));
+    TRY(CHECK_RESERVED(call, params->poolProps.reserved));
+    if (params->accessDescCount > (size_t)device_count())
+        return refuse(call, cudaErrorInvalidValue, "there are more access descriptors than devices");
     if (params->poolProps.handleTypes)
         return refuse(call, cudaErrorNotSupported,
                       "the memory of an allocation node cannot be shared between processes");
     AccessRights rights;
     TRY(read_rights(call, params, &rights));
-    TRY(graph_check_nodes(call, graph, dependencies));
+    TRY(graph_check_nodes(call, graph, dependencies, cudaGraphNodeTypeMemAlloc));
     TRY(check_holder(call, graph));
     AllocationNode *node = graph->has_memory_nodes ? find_reusable(dependencies, params) : NULL;
     if (node)
@@ -207,9 +211,9 @@ cudaError_t free_node_create(Call call, const Graph *graph, void *pointer, Work 
     if (!is_graph_memory(&found))
         return refuse(call, cudaErrorInvalidValue, "a graph can free only what a graph allocated");
     AllocationNode *memory = node_of(&found);
-    if (memory->vacated_by || memory->last_freer == graph->id)
+    if (memory->vacated_by || memory->last_freer == graph->id || (memory->last_freer && memory->owner == graph->id))
         return refuse_as(call, KIND_BAD_FREE, cudaErrorInvalidValue,
-                         "a node of this graph, or of the one that allocates it, frees it already");
+                         "a node frees it already, and only graphs that do not allocate it may each have one");
     *work = graph_memory_free_work(call, &found);
     if (memory->owner == graph->id)
         memory->vacated_by = *work;
@@ -251,4 +255,26 @@ cudaError_t graph_memory_check(Call call, const Graph *graph, bool frees_on_laun
     if (!graph->has_memory_nodes) return cudaSuccess;
     start_forecast(graph);
     return forecast(call, graph, frees_on_launch);
+}
+
+static void count_unallocated(const Graph *graph, bool taken) {
+    VEC_FOR_EACH(node, graph->nodes) {
+        VEC_FOR_EACH(child, (*node)->spec.graphs) count_unallocated(*child, taken);
+        AllocationNode *memory = memory_of(*node);
+        if ((*node)->spec.type != cudaGraphNodeTypeMemAlloc || memory->allocated || memory->will_be_allocated == taken)
+            continue;
+        memory->will_be_allocated = taken;
+        if (taken)
+            pool_take(memory->pool, memory->params.bytesize);
+        else
+            pool_give_back(memory->pool, memory->params.bytesize);
+    }
+}
+
+/* The pool for graphs keeps what it has once had. */
+void graph_memory_reserve(const Graph *graph) {
+    if (!graph->has_memory_nodes) return;
+    start_forecast(graph);
+    count_unallocated(graph, true);
+    count_unallocated(graph, false);
 }

@@ -14,6 +14,9 @@ void *free_node_pointer(const Work *work);
 /* Refuses to launch a graph that would allocate what is still allocated, or free what is not. */
 cudaError_t graph_memory_check(Call call, const Graph *graph, bool frees_on_launch);
 
+/* Counts the memory of its allocation nodes as set aside for graphs. */
+void graph_memory_reserve(const Graph *graph);
+
 bool is_graph_memory(const Allocation *allocation);
 /* Whether a launch has allocated it, and nothing since has freed it. True of all other memory. */
 bool graph_memory_is_allocated(const Allocation *allocation);

@@ -2,6 +2,7 @@
  * of each pair in the order of their edges. Each node's `scratch` is the number of its pair, from 1. */
 #include "device/graph_update.h"
 
+#include "device/launch.h"
 #include <stdlib.h>
 
 typedef cudaGraphExecUpdateResultInfo Difference;
@@ -27,15 +28,18 @@ static bool pair_up(Matching *matching, Node *own, Node *given) {
     return true;
 }
 
+/* The place of the first node from `i` on that nothing depends on. */
+static size_t next_exit(const Graph *graph, size_t i) {
+    while (i < graph->nodes.count && graph->nodes.items[i]->dependents.count) i++;
+    return i;
+}
+
 static Difference pair_exits(Matching *matching, const Graph *own, const Graph *given) {
-    size_t next = 0;
-    VEC_FOR_EACH(node, given->nodes) {
-        if ((*node)->dependents.count) continue;
-        while (next < own->nodes.count && own->nodes.items[next]->dependents.count) next++;
-        if (next == own->nodes.count) return other_shape(*node, NULL);
-        pair_up(matching, own->nodes.items[next++], *node);
-    }
-    return (Difference){0};
+    size_t count = own->nodes.count, i = next_exit(own, 0), k = next_exit(given, 0);
+    for (; i < count && k < count; i = next_exit(own, i + 1), k = next_exit(given, k + 1))
+        pair_up(matching, own->nodes.items[i], given->nodes.items[k]);
+    if (k < count) return other_shape(given->nodes.items[k], NULL);
+    return i < count ? other_shape(NULL, NULL) : (Difference){0};
 }
 
 static enum cudaGraphExecUpdateResult compare_specs(const NodeSpec *own, const NodeSpec *given) {
@@ -45,19 +49,27 @@ static enum cudaGraphExecUpdateResult compare_specs(const NodeSpec *own, const N
     if (!own->work || !own->work->type->can_become || own->work->type->can_become(own->work, given->work))
         return cudaGraphExecUpdateSuccess;
     if (own->type == cudaGraphNodeTypeMemAlloc) return cudaGraphExecUpdateError;
-    return own->type == cudaGraphNodeTypeKernel ? cudaGraphExecUpdateErrorAttributesChanged
-                                                : cudaGraphExecUpdateErrorParametersChanged;
+    if (own->type != cudaGraphNodeTypeKernel) return cudaGraphExecUpdateErrorParametersChanged;
+    return launch_context(own->work) == launch_context(given->work) ? cudaGraphExecUpdateErrorAttributesChanged
+                                                                    : cudaGraphExecUpdateErrorUnsupportedFunctionChange;
 }
 
 static int priority_of(const Node *node) {
     return node->attributes ? node->attributes->of[cudaLaunchAttributePriority].priority : 0;
 }
 
+static bool same_edge(Pair pair, size_t index) {
+    cudaGraphEdgeData own = edge_notes_find(&pair.own->notes, pair.own->dependencies.items[index]),
+                      given = edge_notes_find(&pair.given->notes, pair.given->dependencies.items[index]);
+    return own.from_port == given.from_port && own.type == given.type;
+}
+
 static Difference match_pair(Matching *matching, Pair pair) {
     const NodeList *own = &pair.own->dependencies, *given = &pair.given->dependencies;
     if (own->count != given->count) return other_shape(pair.given, NULL);
     for (size_t i = 0; i < own->count; i++)
-        if (!pair_up(matching, own->items[i], given->items[i])) return other_shape(pair.given, given->items[i]);
+        if (!pair_up(matching, own->items[i], given->items[i]) || !same_edge(pair, i))
+            return other_shape(pair.given, given->items[i]);
     enum cudaGraphExecUpdateResult result = compare_specs(&pair.own->spec, &pair.given->spec);
     if (!result && matching->priorities_count && priority_of(pair.own) != priority_of(pair.given))
         result = cudaGraphExecUpdateErrorAttributesChanged;

@@ -77,11 +77,20 @@ Instance *library_instance(Library *library, Context *context) {
     return instance;
 }
 
+bool loading_is_eager(void) {
+    const char *mode = getenv("CUDA_MODULE_LOADING");
+    return mode && strcmp(mode, "EAGER") == 0;
+}
+
+void function_load(Function *function) { atomic_store_explicit(&function->loaded, true, memory_order_relaxed); }
+
 Function *instance_function_locked(Instance *instance, size_t index) {
     if (instance->functions[index]) return instance->functions[index];
     Function *function = must_alloc(sizeof *function);
-    *function = (Function){
-        .instance = instance, .kernel = library_kernel_locked(instance->library, index), .tuning = {UNTUNED, UNTUNED}};
+    *function = (Function){.instance = instance,
+                           .kernel = library_kernel_locked(instance->library, index),
+                           .tuning = {UNTUNED, UNTUNED},
+                           .loaded = loading_is_eager()};
     handle_open(&function->handle, &function_type, NULL);
     return instance->functions[index] = function;
 }

@@ -16,7 +16,7 @@ typedef struct Binding {
 typedef struct {
     Dim3 threads;
     size_t dynamic_shared, param_size;
-    char params[];
+    char params[PTX_MAX_PARAM_SIZE];
 } StagedLaunch;
 
 struct CUfunc_st {
@@ -26,6 +26,7 @@ struct CUfunc_st {
     Tuning tuning; /* where set, it overrides the kernel's */
     _Atomic(Binding *) bindings;
     StagedLaunch *staged;
+    atomic_bool loaded; /* as CUDA tells it: machine code is always made at the first launch */
 };
 
 struct CUmod_st {
@@ -46,6 +47,9 @@ Instance *library_instance(Library *library, Context *context);
 Function *instance_function_locked(Instance *instance, size_t index);
 Function *instance_function(Instance *instance, size_t index);
 
+/* Whether CUDA_MODULE_LOADING says that functions count as loaded from the start, and not from their first use. */
+bool loading_is_eager(void);
+void function_load(Function *function);
 void instance_retain(Instance *instance);
 void instance_release(Instance *instance);
 /* Closes the library's instance in every context. */

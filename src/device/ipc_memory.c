@@ -6,24 +6,20 @@
 #include "device/ordered_memory.h"
 #include "device/queue.h"
 
-#include <errno.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* The Allocation.record of memory that cudaIpcOpenMemHandle opened. */
+/* The Allocation.record of imported memory. That of a pool is freed at once, however often it was imported. */
 typedef struct {
+    OrderedRecord ordered;
     IpcToken token;
     unsigned opens;
 } Import;
 
 static pthread_mutex_t imports_lock = PTHREAD_MUTEX_INITIALIZER;
-
-static cudaError_t refuse_system(Call call) {
-    return refuse_blamelessly(call, cudaErrorOperatingSystem, "%s", strerror(errno));
-}
 
 static atomic_bool any_exported;
 
@@ -36,8 +32,10 @@ cudaError_t ipc_memory_export(Call call, const void *pointer, bool from_pool, Ip
     if (!memory_find(address_of(pointer), &found) || found.kind != MEMORY_DEVICE || !found.pool == from_pool)
         return refuse(call, cudaErrorInvalidValue, "%p is not device memory from %s", pointer,
                       from_pool ? "a pool" : "cudaMalloc");
-    if (from_pool && !pool_properties(found.pool)->handleTypes)
-        return refuse(call, cudaErrorInvalidValue, "the pool was not created with a handle type to share it by");
+    if (from_pool && !pool_is_exported(found.pool))
+        return refuse(call, cudaErrorInvalidValue, "export the pool first, with cudaMemPoolExportToShareableHandle");
+    if (from_pool && found.start != address_of(pointer))
+        return refuse(call, cudaErrorInvalidValue, "the pointer is not the start of its allocation");
     queues_wait(NULL);
     if (!memory_export(found.start, &shared)) return refuse_system(call);
     any_exported = true;
@@ -78,30 +76,37 @@ static cudaError_t import(Call call, const IpcToken *token, Allocation *allocati
 typedef struct {
     const IpcToken *token;
     const Context *context;
+    const MemoryPool *pool;
     void *pointer;
 } Search;
 
 static void reopen_if_same(const Allocation *allocation, void *arg) {
     Search *search = arg;
-    if (allocation->kind != MEMORY_IMPORTED || allocation->context != search->context) return;
+    if (allocation->kind != MEMORY_IMPORTED || allocation->context != search->context ||
+        allocation->pool != search->pool)
+        return;
     Import *opened = allocation->record;
     const IpcToken *a = &opened->token, *b = search->token;
-    if (a->process != b->process || a->inode != b->inode || a->offset != b->offset) return;
+    if (a->process != b->process || a->inode != b->inode || a->offset != b->offset || opened->ordered.given_up) return;
     opened->opens++;
     search->pointer = pointer_to(allocation->start);
 }
 
-static cudaError_t open_locked(Call call, const IpcToken *token, Context *context, void **pointer) {
-    Search search = {token, context, NULL};
+/* For a context, or else for a pool. */
+static cudaError_t open_locked(Call call, const IpcToken *token, Context *context, MemoryPool *pool, void **pointer) {
+    Search search = {token, context, pool, NULL};
     memory_for_each(reopen_if_same, &search);
     *pointer = search.pointer;
     if (search.pointer) return cudaSuccess;
+    Allocation allocation = imported_shape(call, token, pool ? pool_properties(pool)->location.id : context->device);
+    if (pool) TRY(ordered_enrol(call, pool, &allocation));
     Import *opened = must_alloc(sizeof *opened);
-    *opened = (Import){*token, 1};
-    Allocation allocation = imported_shape(call, token, context->device);
+    *opened = (Import){.token = *token, .opens = 1};
     allocation.context = context;
     allocation.record = opened;
-    return import(call, token, &allocation, pointer);
+    cudaError_t error = import(call, token, &allocation, pointer);
+    if (error && pool) ordered_abandon(&allocation);
+    return error;
 }
 
 cudaError_t ipc_memory_open(Call call, const IpcToken *token, void **pointer) {
@@ -109,7 +114,7 @@ cudaError_t ipc_memory_open(Call call, const IpcToken *token, void **pointer) {
     TRY(context_current(call, &context));
     TRY(NEED(call, pointer));
     TRY(ipc_token_check_foreign(call, token));
-    RETURN_HOLDING(&imports_lock, open_locked(call, token, context, pointer));
+    RETURN_HOLDING(&imports_lock, open_locked(call, token, context, NULL, pointer));
 }
 
 cudaError_t ipc_memory_close(Call call, void *pointer) {
@@ -127,12 +132,13 @@ typedef struct {
     PoolName name;
 } PoolExport;
 
-cudaError_t ipc_pool_export(Call call, const MemoryPool *pool, enum cudaMemAllocationHandleType type, int *file) {
+cudaError_t ipc_pool_export(Call call, MemoryPool *pool, enum cudaMemAllocationHandleType type, int *file) {
     TRY(pool_check(call, pool));
     TRY(NEED(call, file));
     TRY(check_file_handle(call, type));
-    if (pool_properties(pool)->handleTypes != type)
-        return refuse(call, cudaErrorInvalidValue, "the pool was not created with that handle type");
+    if (pool_properties(pool)->handleTypes != type || pool_is_imported(pool))
+        return refuse(call, cudaErrorInvalidValue, "this process did not create the pool with that handle type");
+    pool_note_exported(pool);
     PoolExport export = {*pool_properties(pool), pool_name(pool)};
     *file = memfd_create("heddle-pool", 0);
     if (*file >= 0 && write_exactly(*file, &export, sizeof export)) return cudaSuccess;
@@ -143,7 +149,7 @@ cudaError_t ipc_pool_export(Call call, const MemoryPool *pool, enum cudaMemAlloc
 
 cudaError_t ipc_pool_import(Call call, int file, enum cudaMemAllocationHandleType type, MemoryPool **pool) {
     PoolExport export;
-    TRY(check_file_handle(call, type));
+    TRY(check_imported_handle(call, type));
     if (pread(file, &export, sizeof export, 0) != sizeof export)
         return refuse(call, cudaErrorInvalidValue, "file descriptor %d is not an exported pool", file);
     return pool_create(call, &export.props, &export.name, pool);
@@ -156,9 +162,5 @@ cudaError_t ipc_pool_import_pointer(Call call, MemoryPool *pool, const IpcToken 
     /* Programs find a pointer's pool by trying each, so this is not explained. */
     if (token->process != pool_name(pool).process || token->pool != pool_name(pool).number)
         return cudaErrorInvalidValue;
-    Allocation allocation = imported_shape(call, token, pool_properties(pool)->location.id);
-    TRY(ordered_enrol(call, pool, &allocation));
-    cudaError_t error = import(call, token, &allocation, pointer);
-    if (error) ordered_abandon(&allocation);
-    return error;
+    RETURN_HOLDING(&imports_lock, open_locked(call, token, NULL, pool, pointer));
 }

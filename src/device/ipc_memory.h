@@ -9,7 +9,7 @@ cudaError_t ipc_memory_export(Call call, const void *pointer, bool from_pool, Ip
 cudaError_t ipc_memory_open(Call call, const IpcToken *token, void **pointer);
 cudaError_t ipc_memory_close(Call call, void *pointer);
 
-cudaError_t ipc_pool_export(Call call, const MemoryPool *pool, enum cudaMemAllocationHandleType type, int *file);
+cudaError_t ipc_pool_export(Call call, MemoryPool *pool, enum cudaMemAllocationHandleType type, int *file);
 cudaError_t ipc_pool_import(Call call, int file, enum cudaMemAllocationHandleType type, MemoryPool **pool);
 cudaError_t ipc_pool_import_pointer(Call call, MemoryPool *pool, const IpcToken *token, void **pointer);
 

@@ -7,10 +7,22 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+enum { OLDEST_TARGET = 30 };
+
 static void write_log(JitLog log, const char *text) {
     if (!log.text || !log.capacity) return;
     snprintf(log.text, log.capacity, "%s", text);
     *log.length = pointer_to(strlen(log.text));
+}
+
+static cudaError_t check_log(Call call, JitLog log) {
+    if ((log.text && log.length) || (!log.named && !log.length)) return cudaSuccess;
+    return refuse(call, cudaErrorInvalidValue, "a log needs both a buffer and its size");
+}
+
+static void set_text(JitLog *log, char *text) {
+    log->text = text;
+    log->named = true;
 }
 
 static void set_capacity(JitLog *log, void **value) {
@@ -27,11 +39,17 @@ cudaError_t jit_options_read(Call call, JitOptions options, JitLog *errors) {
     for (unsigned i = 0; i < options.count; i++) {
         void **value = &options.values[i];
         switch (options.names[i]) {
-        case CU_JIT_INFO_LOG_BUFFER: information.text = *value; break;
+        case CU_JIT_INFO_LOG_BUFFER: set_text(&information, *value); break;
         case CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES: set_capacity(&information, value); break;
-        case CU_JIT_ERROR_LOG_BUFFER: errors->text = *value; break;
+        case CU_JIT_ERROR_LOG_BUFFER: set_text(errors, *value); break;
         case CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES: set_capacity(errors, value); break;
         case CU_JIT_WALL_TIME: *value = NULL; break; /* 0.0f: kernels are compiled later */
+        case CU_JIT_CACHE_MODE:
+            TRY(check_range(call, "cache mode", (int)address_of(*value), 0, CU_JIT_CACHE_OPTION_CA));
+            break;
+        case CU_JIT_TARGET:
+            if ((unsigned)address_of(*value) >= OLDEST_TARGET) break;
+            return refuse(call, cudaErrorInvalidKernelImage, "%u is not a target", (unsigned)address_of(*value));
         case CU_JIT_GLOBAL_SYMBOL_COUNT:
             if (*value) return refuse_unsupported(call, "device symbols cannot be bound to host addresses");
             break;
@@ -40,14 +58,20 @@ cudaError_t jit_options_read(Call call, JitOptions options, JitLog *errors) {
                 return refuse(call, cudaErrorInvalidValue, "%u is not an option", options.names[i]);
         }
     }
+    TRY(check_log(call, information));
+    TRY(check_log(call, *errors));
     write_log(information, "");
     write_log(*errors, "");
     return cudaSuccess;
 }
 
-cudaError_t jit_refuse(Call call, JitLog errors, const Problem *problem) {
+void jit_log_problem(JitLog errors, const Problem *problem) {
     char *text = problem_text(problem);
     write_log(errors, text);
     free(text);
+}
+
+cudaError_t jit_refuse(Call call, JitLog errors, const Problem *problem) {
+    jit_log_problem(errors, problem);
     return refuse_problem(call, problem, NULL);
 }

@@ -17,11 +17,13 @@ typedef struct {
 /* Where a call's log goes. */
 typedef struct {
     char *text;
+    bool named; /* an option gave `text`, perhaps as null */
     size_t capacity;
     void **length; /* the option that receives it */
 } JitLog;
 
 /* Empties the logs, and gives the one for errors. */
 cudaError_t jit_options_read(Call call, JitOptions options, JitLog *errors);
+void jit_log_problem(JitLog errors, const Problem *problem);
 /* Logs and explains the problem, and returns its error code. */
 cudaError_t jit_refuse(Call call, JitLog errors, const Problem *problem);

@@ -114,7 +114,7 @@ static void submitted(Work *work, void *ticket) {
 static void destroy_launch(Work *work) { instance_release(((Launch *)work)->function->instance); }
 
 static bool can_become(const Work *work, const Work *other) {
-    return launch_is_cooperative(work) == launch_is_cooperative(other);
+    return launch_is_cooperative(work) == launch_is_cooperative(other) && launch_context(work) == launch_context(other);
 }
 
 static const char *label(const Work *work) { return ((const Launch *)work)->function->kernel->ptx->name; }
@@ -125,7 +125,8 @@ static const WorkType launch_type = {.node_type = cudaGraphNodeTypeKernel,
                                      .destroy = destroy_launch,
                                      .label = label,
                                      .can_become = can_become,
-                                     .update_rule = "a kernel node stays cooperative, or stays plain"};
+                                     .update_rule =
+                                         "a kernel node stays in its context, and stays cooperative or plain"};
 
 static cudaError_t unpack_extra(Call call, void **extra, const PtxKernel *ptx, Bytes *packed) {
     const size_t *size = NULL;
@@ -148,9 +149,10 @@ static cudaError_t unpack_extra(Call call, void **extra, const PtxKernel *ptx, B
 
 /* Leaves `packed` empty if the arguments come one by one. */
 static cudaError_t check_arguments(Call call, const LaunchRequest *request, const PtxKernel *ptx, Bytes *packed) {
-    if (request->args && request->extra)
+    bool has_extra = request->extra && request->extra[0] != CU_LAUNCH_PARAM_END;
+    if (request->args && has_extra)
         return refuse(call, cudaErrorInvalidValue, "it was given both `kernelParams` and `extra`");
-    if (request->extra) return unpack_extra(call, request->extra, ptx, packed);
+    if (has_extra) return unpack_extra(call, request->extra, ptx, packed);
     for (size_t i = 0; i < ptx->params.count; i++)
         if (!request->args || !request->args[i])
             return refuse(call, cudaErrorInvalidValue,
@@ -184,6 +186,7 @@ static Launch *new_launch(Call call, const LaunchRequest *request, const PtxKern
 cudaError_t launch_create(Call call, Context *context, const LaunchRequest *request, Work **work) {
     Function *function;
     TRY(function_resolve(call, context, request->entry, &function));
+    function_load(function);
     const LibraryKernel *kernel = function->kernel;
     Demands demands;
     TRY(function_demands(call, function, &demands));
@@ -255,7 +258,6 @@ cudaError_t launch_submit(Call call, const LaunchRequest *request, cudaStream_t 
 }
 
 cudaError_t launch_node_create(Call call, const CUDA_KERNEL_NODE_PARAMS *params, bool cooperative, Work **work) {
-    TRY(NEED(call, params));
     LaunchRequest request = {.entry = params->func ? (const void *)params->func : params->kern,
                              .blocks = {params->gridDimX, params->gridDimY, params->gridDimZ},
                              .threads = {params->blockDimX, params->blockDimY, params->blockDimZ},
@@ -263,6 +265,8 @@ cudaError_t launch_node_create(Call call, const CUDA_KERNEL_NODE_PARAMS *params,
                              .args = params->kernelParams,
                              .extra = params->extra,
                              .cooperative = cooperative};
+    if (cooperative && params->extra)
+        return refuse(call, cudaErrorInvalidValue, "a cooperative node cannot take its arguments from `extra`");
     if (!params->func && params->ctx) {
         TRY(context_check(call, params->ctx));
         return launch_create(call, params->ctx, &request, work);
@@ -271,6 +275,8 @@ cudaError_t launch_node_create(Call call, const CUDA_KERNEL_NODE_PARAMS *params,
     TRY(function_named_by(call, request.entry, &function));
     return launch_create(call, function->instance->context, &request, work);
 }
+
+Context *launch_context(const Work *work) { return ((const Launch *)work)->function->instance->context; }
 
 bool launch_is_cooperative(const Work *work) { return ((const Launch *)work)->cooperative; }
 
@@ -287,5 +293,5 @@ void launch_node_params(const Work *work, bool driver, CUDA_KERNEL_NODE_PARAMS *
                                         .kernelParams = launch->packed_size ? NULL : launch->args,
                                         .extra = launch->packed_size ? (void **)launch->extra : NULL,
                                         .kern = launch->function->kernel,
-                                        .ctx = launch->function->instance->context};
+                                        .ctx = launch_context(work)};
 }

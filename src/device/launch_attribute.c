@@ -42,11 +42,6 @@ static cudaError_t check_window(Call call, const struct cudaAccessPolicyWindow *
     return cudaSuccess;
 }
 
-static cudaError_t check_range(Call call, const char *what, int value, int least, int most) {
-    if (value >= least && value <= most) return cudaSuccess;
-    return refuse(call, cudaErrorInvalidValue, "the %s is %d, but must be from %d to %d", what, value, least, most);
-}
-
 cudaError_t launch_attribute_check_value(Call call, cudaLaunchAttributeID id, const cudaLaunchAttributeValue *value) {
     enum { LAST_DOMAIN = 3 }; /* of any GPU; here they are all one */
     switch (id) {
@@ -60,6 +55,11 @@ cudaError_t launch_attribute_check_value(Call call, cudaLaunchAttributeID id, co
                            0, LAST_DOMAIN);
     case cudaLaunchAttributePreferredSharedMemoryCarveout:
         return check_range(call, "carveout", (int)value->sharedMemCarveout, 0, 100);
+    case cudaLaunchAttributeClusterSchedulingPolicyPreference:
+        return check_range(call, "policy", (int)value->clusterSchedulingPolicyPreference, 0,
+                           cudaClusterSchedulingPolicyLoadBalancing);
+    case cudaLaunchAttributeNvlinkUtilCentricScheduling:
+        return check_range(call, "choice", (int)value->nvlinkUtilCentricScheduling, 0, 1);
     case cudaLaunchAttributeClusterDimension:
         if (dim3_volume((Dim3){value->clusterDim.x, value->clusterDim.y, value->clusterDim.z}) <= 1) return cudaSuccess;
         return refuse_unsupported(call, "clusters of blocks need compute capability 9.0");

@@ -57,6 +57,7 @@ cudaError_t refuse_problem(Call call, const Problem *problem, const char *kernel
 
 cudaError_t image_read_file(Call call, const char *path, Bytes *image) {
     TRY(NEED(call, path));
+    if (!*path) return refuse(call, cudaErrorInvalidValue, "the path is empty");
     image->data = read_file(path, &image->size);
     return image->data ? cudaSuccess : refuse(call, cudaErrorFileNotFound, "cannot read %s: %s", path, strerror(errno));
 }
@@ -82,6 +83,7 @@ void library_release(Library *library) {
     /* The tools keep pointers to the source lines in its images. */
     if (settings()->mode == MODE_RUN) module_free(library->module);
     free(library->kernels);
+    free(library->flaw);
     free(library);
 }
 
@@ -131,7 +133,7 @@ static cudaError_t kernel_not_found(Call call, const Library *library, const cha
 
 cudaError_t library_find_kernel(Call call, const Library *library, const char *name, size_t *index) {
     TRY(NEED(call, name));
-    if (!*name) return refuse(call, cudaErrorInvalidValue, "the name is empty");
+
     const PtxKernel *kernel = ptx_find_kernel(library->outline, name);
     if (!kernel) return kernel_not_found(call, library, name);
     *index = (size_t)(kernel - library->outline->kernels.items);
@@ -140,6 +142,7 @@ cudaError_t library_find_kernel(Call call, const Library *library, const char *n
 
 cudaError_t library_find_variable(Call call, const Library *library, const char *name, size_t *index) {
     TRY(NEED(call, name));
+    if (!*name) return refuse(call, cudaErrorInvalidValue, "the name is empty");
     const PtxVariable *variable = ptx_find_variable(library->outline, name);
     if (!variable) return cudaErrorSymbolNotFound;
     *index = (size_t)(variable - library->outline->variables.items);

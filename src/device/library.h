@@ -11,6 +11,7 @@
 
 #include "device/handle.h"
 #include "module/module.h"
+#include <limits.h>
 
 typedef struct CUlib_st Library;
 typedef struct CUkern_st LibraryKernel;
@@ -21,7 +22,7 @@ typedef struct {
     int max_dynamic_shared, carveout;
 } Tuning;
 
-enum { UNTUNED = -1 };
+enum { UNTUNED = INT_MIN };
 
 struct CUkern_st {
     Handle handle;
@@ -45,6 +46,7 @@ struct CUlib_st {
     LibraryKernel **kernels; /* by index in the outline */
     Placement *managed;      /* likewise: the variables that all contexts share */
     Instance *instances;
+    Problem *flaw; /* if its image could not be read. It is then empty, and its users are told why. */
 };
 
 extern const HandleType library_type, library_kernel_type;

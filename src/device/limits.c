@@ -6,15 +6,13 @@
 
 #define UNBOUNDED (SIZE_MAX / 2)
 
-enum { DRIVER_LIMIT_COUNT = 10 }; /* the last three are for graphics */
-
 static const struct {
     size_t initial, least, unit, most;
 } rules[LIMIT_COUNT] = {
     [cudaLimitStackSize] = {1024, 0, 16, 512 << 10},
     [cudaLimitPrintfFifoSize] = {1 << 20, 512 << 10, 256, UNBOUNDED},
     [cudaLimitMallocHeapSize] = {8 << 20, 4 << 20, 64 << 10, UNBOUNDED},
-    [cudaLimitDevRuntimeSyncDepth] = {2, 0, 1, UNBOUNDED},
+    [cudaLimitDevRuntimeSyncDepth] = {2, 0, 1, 24},
     [cudaLimitDevRuntimePendingLaunchCount] = {2048, 32, 1, UNBOUNDED},
     [cudaLimitMaxL2FetchGranularity] = {64, 0, 1, 128},
     [cudaLimitPersistingL2CacheSize] = {0, 0, 1, 0}, /* its most is an attribute */
@@ -34,10 +32,12 @@ void limits_note_launch(Context *context, PtxFootprint footprint) {
         context->limits[cudaLimitStackSize] = align_up(footprint.local_size, rules[cudaLimitStackSize].unit);
 }
 
+/* The driver's last three are for contexts that are shared with graphics. Two of them can be read in any. */
 static cudaError_t check_limit(Call call, enum cudaLimit limit, Context **context) {
     TRY(context_current(call, context));
-    if ((unsigned)limit < LIMIT_COUNT) return cudaSuccess;
-    cudaError_t error = (unsigned)limit < DRIVER_LIMIT_COUNT ? cudaErrorUnsupportedLimit : cudaErrorInvalidValue;
+    if ((unsigned)limit < CU_LIMIT_CIG_SHMEM_FALLBACK_ENABLED) return cudaSuccess;
+    cudaError_t error =
+        (unsigned)limit == CU_LIMIT_CIG_SHMEM_FALLBACK_ENABLED ? cudaErrorUnsupportedLimit : cudaErrorInvalidValue;
     return refuse_blamelessly(call, error, "this device has no limit number %u", limit);
 }
 
@@ -45,7 +45,10 @@ cudaError_t limit_get(Call call, enum cudaLimit limit, size_t *value) {
     Context *context;
     TRY(NEED(call, value));
     TRY(check_limit(call, limit, &context));
-    *value = context->limits[limit];
+    if ((unsigned)limit < LIMIT_COUNT)
+        *value = context->limits[limit];
+    else
+        *value = (unsigned)limit == CU_LIMIT_SHMEM_SIZE ? DEVICE_LIMIT(MAX_SHARED_MEMORY_PER_BLOCK_OPTIN) : 0;
     return cudaSuccess;
 }
 
@@ -53,6 +56,8 @@ cudaError_t limit_set(Call call, enum cudaLimit limit, size_t value) {
     Context *context;
     TRY(check_limit(call, limit, &context));
     TRY(capture_check_unsafe(call));
+    if ((unsigned)limit >= LIMIT_COUNT)
+        return refuse(call, cudaErrorNotPermitted, "limit number %u can only be read", limit);
     size_t most =
         limit == cudaLimitPersistingL2CacheSize ? DEVICE_LIMIT(MAX_PERSISTING_L2_CACHE_SIZE) : rules[limit].most;
     if (value > most)

@@ -6,7 +6,20 @@
 
 #include <stdlib.h>
 
-static cudaError_t load(Call call, LoadRequest request, Library **library) {
+/* CUDA does not look at a library's code until something is asked of it. */
+static Library *flawed_library(const Problem *problem) {
+    static const char empty[] = ".version 7.0\n.target sm_80\n.address_size 64\n";
+    Library *library = library_new((Bytes){empty, sizeof empty}, "the image", &(Problem){0});
+    library->flaw = memcpy(must_alloc(sizeof *problem), problem, sizeof *problem);
+    return library;
+}
+
+static cudaError_t check_sound(Call call, const Library *library) {
+    TRY(handle_check(call, &library_type, library));
+    return library->flaw ? refuse_problem(call, library->flaw, NULL) : cudaSuccess;
+}
+
+static cudaError_t load(Call call, LoadRequest request, bool defers, Library **library) {
     JitLog errors;
     TRY(jit_options_read(call, request.options, &errors));
     Bytes image = {request.image, SIZE_UNKNOWN};
@@ -15,7 +28,12 @@ static cudaError_t load(Call call, LoadRequest request, Library **library) {
     Problem problem;
     *library = library_new(image, request.path ? request.path : "the image", &problem);
     if (request.path) free((char *)image.data);
-    return *library ? cudaSuccess : jit_refuse(call, errors, &problem);
+    if (*library) return cudaSuccess;
+    if (!defers || (problem.kind != PROBLEM_BAD_IMAGE && problem.kind != PROBLEM_INVALID_PTX))
+        return jit_refuse(call, errors, &problem);
+    jit_log_problem(errors, &problem);
+    *library = flawed_library(&problem);
+    return cudaSuccess;
 }
 
 static cudaError_t check_hints(Call call, LoadRequest request) {
@@ -34,7 +52,7 @@ cudaError_t library_load(Call call, LoadRequest request, Library **library) {
     if (context_top()) TRY(context_top()->sticky);
     TRY(NEED(call, library));
     TRY(check_hints(call, request));
-    TRY(load(call, request, library));
+    TRY(load(call, request, true, library));
     library_open(*library);
     return cudaSuccess;
 }
@@ -51,7 +69,7 @@ cudaError_t instance_load(Call call, LoadRequest request, Instance **instance) {
     TRY(context_current(call, &context));
     TRY(NEED(call, instance));
     Library *library;
-    TRY(load(call, request, &library));
+    TRY(load(call, request, false, &library));
     *instance = library_instance(library, context);
     library_release(library);
     return cudaSuccess;
@@ -86,14 +104,14 @@ cudaError_t instance_unload(Call call, Instance *instance) {
 cudaError_t library_current_instance(Call call, Library *library, Instance **instance) {
     Context *context;
     TRY(context_current(call, &context));
-    TRY(handle_check(call, &library_type, library));
+    TRY(check_sound(call, library));
     TRY(NEED(call, instance));
     *instance = library_instance(library, context);
     return cudaSuccess;
 }
 
 cudaError_t library_get_kernel(Call call, Library *library, const char *name, LibraryKernel **kernel) {
-    TRY(handle_check(call, &library_type, library));
+    TRY(check_sound(call, library));
     TRY(NEED(call, kernel));
     size_t index;
     TRY(library_find_kernel(call, library, name, &index));
@@ -119,15 +137,14 @@ cudaError_t library_get_variable(Call call, Library *library, const char *name, 
                                  size_t *size) {
     Instance *instance;
     if (managed && call.driver && !context_top()) { /* all contexts share it, so any will do */
-        TRY(handle_check(call, &library_type, library));
+        TRY(check_sound(call, library));
         instance = library_instance(library, primary_context(0));
     } else {
         TRY(library_current_instance(call, library, &instance));
     }
-    if (name && ptx_find_kernel(library->outline, name))
-        return refuse(call, cudaErrorInvalidValue, "`%s` is a kernel, not a variable", name);
+
     size_t index;
-    TRY(library_find_variable(call, library, name, &index));
+    if (managed) TRY(library_find_variable(call, library, name, &index));
     if (managed && !library->outline->variables.items[index].managed) return cudaErrorSymbolNotFound;
     return variable_named(call, instance, name, address, size);
 }

@@ -15,8 +15,9 @@ cudaError_t location_resolve(Call call, struct cudaMemLocation location, int *pl
 /* For the calls to which a device that does not exist is an invalid value, and not an invalid device. */
 cudaError_t location_check_value(Call call, struct cudaMemLocation location);
 
-/* Takes a handle type of either API. */
+/* These take a handle type of either API. */
 cudaError_t check_file_handle(Call call, unsigned type);
+cudaError_t check_imported_handle(Call call, unsigned type);
 
 /* What each place may do with some memory. */
 typedef struct {

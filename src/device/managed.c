@@ -96,9 +96,9 @@ cudaError_t managed_prefetch(Call call, const void *start, size_t size, struct c
     TRY(find_hints(call, start, size, &range));
     TRY(location_resolve(call, location, &place));
     TRY(capture_forbid(call, resolved));
-    Whereabouts where = location.type == cudaMemLocationTypeHostNuma
-                            ? (Whereabouts){cudaMemLocationTypeHostNuma, (uint8_t)location.id}
-                            : whereabouts_of(place);
+    Whereabouts where = whereabouts_of(place);
+    where.type = (uint8_t)location.type;
+    if (location.type == cudaMemLocationTypeHostNuma) where.id = (uint8_t)location.id;
     for (PageHints *page = range.first; page != range.end; page++) page->prefetched = where;
     return cudaSuccess;
 }
@@ -118,6 +118,7 @@ cudaError_t managed_batch(Call call, RangeBatch ranges, const Destinations *dest
         TRY(find_hints(call, ranges.starts[i], ranges.sizes[i], &(HintRange){0}));
         if (!destinations) continue;
         if (next < destinations->count && destinations->first_ranges[next] == i) next++;
+        TRY(location_check_value(call, destinations->locations[next - 1]));
         TRY(managed_prefetch(call, ranges.starts[i], ranges.sizes[i], destinations->locations[next - 1], stream));
     }
     return cudaSuccess;

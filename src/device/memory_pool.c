@@ -7,6 +7,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/queue.h>
 #include <unistd.h>
 
 enum { RESERVATION_UNIT = 32 << 20, POOL_TYPES = 2 };
@@ -19,15 +20,28 @@ struct CUmemPoolHandle_st {
     PoolName name;
     AccessRights rights;
     bool built_in, imported, destroyed;
+    atomic_bool exported;
     uint64_t figures[cudaMemPoolAttrUsedMemHigh + 1]; /* by attribute */
     uint64_t being_freed;
+    bool has_surplus; /* it may hold more than its threshold, and is in the list of such pools */
+    LIST_ENTRY(CUmemPoolHandle_st) link;
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static MemoryPool *defaults[POOL_PLACES][POOL_TYPES], *currents[POOL_PLACES][POOL_TYPES], *for_graphs[MAX_DEVICES];
 
+static LIST_HEAD(, CUmemPoolHandle_st) with_surplus;
+static atomic_bool any_surplus;
+
+static void note_surplus(MemoryPool *pool) {
+    if (!pool->has_surplus) LIST_INSERT_HEAD(&with_surplus, pool, link);
+    any_surplus = pool->has_surplus = true;
+}
+
 static void free_if_over(MemoryPool *pool) {
-    if (pool->destroyed && !pool->figures[cudaMemPoolAttrUsedMemCurrent] && !pool->being_freed) free(pool);
+    if (!pool->destroyed || pool->figures[cudaMemPoolAttrUsedMemCurrent] || pool->being_freed) return;
+    if (pool->has_surplus) LIST_REMOVE(pool, link);
+    free(pool);
 }
 
 static void destroy(void *object) {
@@ -59,6 +73,7 @@ static MemoryPool *make(struct cudaMemPoolProps props, int place, bool built_in)
 static cudaError_t resolve(Call call, struct cudaMemLocation location, enum cudaMemAllocationType type, int *place) {
     if (type == cudaMemAllocationTypeManaged && location.type == cudaMemLocationTypeNone)
         location.type = cudaMemLocationTypeHost;
+    TRY(location_check_value(call, location));
     TRY(location_resolve(call, location, place));
     if (location.type == cudaMemLocationTypeHostNuma) *place = NUMA_PLACE;
     if (type == cudaMemAllocationTypePinned || type == cudaMemAllocationTypeManaged) return cudaSuccess;
@@ -77,6 +92,7 @@ static cudaError_t check_properties(Call call, const struct cudaMemPoolProps *pr
     bool managed = props->allocType == cudaMemAllocationTypeManaged;
     if (!managed && props->location.type == cudaMemLocationTypeHostNumaCurrent)
         return refuse(call, cudaErrorInvalidValue, "a pool of pinned memory must name its NUMA node by number");
+    TRY(CHECK_RESERVED(call, props->reserved));
     if (!props->handleTypes) return cudaSuccess;
     if (managed || props->location.type == cudaMemLocationTypeHost)
         return refuse(call, cudaErrorInvalidValue, "only a pinned pool on a device or a NUMA node can be shared");
@@ -87,7 +103,7 @@ cudaError_t pool_create(Call call, const struct cudaMemPoolProps *props, const P
     int place;
     TRY(NEED(call, props));
     TRY(NEED(call, pool));
-    TRY(location_check_value(call, props->location));
+    TRY(device_ready(call));
     TRY(capture_check_unsafe(call));
     TRY(resolve(call, props->location, props->allocType, &place));
     TRY(check_properties(call, props));
@@ -98,6 +114,10 @@ cudaError_t pool_create(Call call, const struct cudaMemPoolProps *props, const P
 }
 
 bool pool_is_imported(const MemoryPool *pool) { return pool->imported; }
+
+void pool_note_exported(MemoryPool *pool) { pool->exported = true; }
+
+bool pool_is_exported(const MemoryPool *pool) { return pool->exported; }
 
 cudaError_t pool_check_allocating(Call call, const MemoryPool *pool) {
     TRY(pool_check(call, pool));
@@ -131,7 +151,7 @@ AccessRights pool_rights(MemoryPool *pool) {
 
 static cudaError_t check_access(Call call, const MemoryPool *pool, struct cudaMemAccessDesc change) {
     struct cudaMemLocation own = pool->props.location;
-    if (change.location.type > cudaMemLocationTypeDevice || change.flags == cudaMemAccessFlagsProtRead)
+    if (change.location.type != cudaMemLocationTypeDevice || change.flags == cudaMemAccessFlagsProtRead)
         return refuse(call, cudaErrorNotSupported, "a pool's rights are for devices, and to read and write or neither");
     if (!change.flags && change.location.type == own.type && change.location.id == own.id)
         return refuse(call, cudaErrorInvalidDevice, "a device cannot lose access to its own pool");
@@ -223,6 +243,7 @@ cudaError_t pool_set(Call call, MemoryPool *pool, enum cudaMemPoolAttr attribute
         return refuse(call, cudaErrorInvalidValue, "the amounts in use cannot be set, and their peaks only to 0");
     pthread_mutex_lock(&lock);
     pool->figures[attribute] = is_peak ? pool->figures[attribute - 1] : figure;
+    if (attribute == cudaMemPoolAttrReleaseThreshold) note_surplus(pool);
     pthread_mutex_unlock(&lock);
     return cudaSuccess;
 }
@@ -238,6 +259,18 @@ static void settle(MemoryPool *pool, uint64_t keep) {
 void pool_trim(MemoryPool *pool, size_t keep) {
     pthread_mutex_lock(&lock);
     settle(pool, keep);
+    pthread_mutex_unlock(&lock);
+}
+
+void pools_release_surplus(void) {
+    if (!any_surplus) return;
+    pthread_mutex_lock(&lock);
+    for (MemoryPool *pool; (pool = LIST_FIRST(&with_surplus)); pool->has_surplus = false) {
+        LIST_REMOVE(pool, link);
+        settle(pool, MAX(pool->figures[cudaMemPoolAttrReleaseThreshold],
+                         pool->figures[cudaMemPoolAttrUsedMemCurrent] + pool->being_freed));
+    }
+    any_surplus = false;
     pthread_mutex_unlock(&lock);
 }
 
@@ -263,7 +296,7 @@ void pool_begin_free(MemoryPool *pool, uint64_t size) {
 void pool_end_free(MemoryPool *pool, uint64_t size) {
     pthread_mutex_lock(&lock);
     pool->being_freed -= size;
-    settle(pool, pool->figures[cudaMemPoolAttrReleaseThreshold]);
+    note_surplus(pool);
     free_if_over(pool);
     pthread_mutex_unlock(&lock);
 }

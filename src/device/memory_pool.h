@@ -16,6 +16,8 @@ typedef struct {
 /* `original` is NULL, unless this is to stand for another process's pool. */
 cudaError_t pool_create(Call call, const struct cudaMemPoolProps *props, const PoolName *original, MemoryPool **pool);
 bool pool_is_imported(const MemoryPool *pool);
+void pool_note_exported(MemoryPool *pool);
+bool pool_is_exported(const MemoryPool *pool);
 /* Refuses an imported one too. */
 cudaError_t pool_check_allocating(Call call, const MemoryPool *pool);
 PoolName pool_name(const MemoryPool *pool);
@@ -38,6 +40,8 @@ AccessRights pool_rights(MemoryPool *pool);
 /* The rights hold for the pool's live allocations too. */
 cudaError_t pool_set_access(Call call, MemoryPool *pool, const struct cudaMemAccessDesc *changes, size_t count);
 void pool_trim(MemoryPool *pool, size_t keep);
+/* Trims each pool to its release threshold, as CUDA does when the program has waited for the device. */
+void pools_release_surplus(void);
 /* Counts bytes as used. False if that would pass the pool's limit. */
 bool pool_take(MemoryPool *pool, uint64_t size);
 /* Bytes count as unused from the call that frees them, but stay reserved, and keep the pool alive, until it is done. */

@@ -14,11 +14,6 @@ typedef struct {
     Allocation allocation;
 } FreeWork;
 
-/* The Allocation.record of memory from a pool. */
-typedef struct {
-    atomic_bool given_up;
-} OrderedRecord;
-
 static _Atomic uint64_t bytes_awaiting_free;
 
 /* Frees */
@@ -86,6 +81,7 @@ cudaError_t ordered_free_now(Call call, const Allocation *allocation) {
     Work *work = free_work(call, allocation);
     work->type->submitted(work, NULL);
     queues_run_after(context_top() ? context_top() : primary_context(allocation->device), work);
+    pools_release_surplus();
     return cudaSuccess;
 }
 
@@ -98,7 +94,7 @@ cudaError_t ordered_enrol(Call call, MemoryPool *pool, Allocation *wanted) {
     AccessRights rights = pool_rights(pool);
     wanted->pool = pool;
     wanted->denied_devices = devices_lacking(&rights, cudaMemAccessFlagsProtRead);
-    wanted->record = must_alloc(sizeof(OrderedRecord));
+
     return cudaSuccess;
 }
 
@@ -108,7 +104,7 @@ static cudaError_t capture_allocation(Call call, Stream *stream, MemoryPool *poo
     struct cudaMemAccessDesc peers[MAX_DEVICES];
     struct cudaMemAllocNodeParams params = {
         .poolProps = *pool_properties(pool), .accessDescs = peers, .bytesize = size};
-    params.poolProps.handleTypes = cudaMemHandleTypeNone;
+
     AccessRights rights = pool_rights(pool);
     for (int device = 0; device < device_count(); device++)
         if (rights.of[device] && device != params.poolProps.location.id)
@@ -138,8 +134,8 @@ cudaError_t ordered_allocate(Call call, MemoryPool *pool, size_t size, cudaStrea
     *pointer = NULL;
     if (!size) return cudaSuccess;
     if (stream_is_capturing(resolved)) return capture_allocation(call, resolved, pool, size, pointer);
+    TRY(capture_forbid(call, resolved));
     TRY(capture_check_unsafe(call));
-
     const struct cudaMemPoolProps *props = pool_properties(pool);
     bool on_device = props->location.type == cudaMemLocationTypeDevice;
     Allocation allocation = {.kind = on_device ? MEMORY_DEVICE : MEMORY_PINNED,
@@ -149,6 +145,7 @@ cudaError_t ordered_allocate(Call call, MemoryPool *pool, size_t size, cudaStrea
     allocation.synchronous = allocation.kind == MEMORY_MANAGED;
     catch_up(context, size);
     TRY(ordered_enrol(call, pool, &allocation));
+    allocation.record = must_alloc(sizeof(OrderedRecord));
     cudaError_t error = allocation_place(call, &allocation);
     if (error)
         ordered_abandon(&allocation);

@@ -74,6 +74,12 @@ static uint64_t value_when_unknown(CUpointer_attribute attribute, uint64_t addre
     return attribute == CU_POINTER_ATTRIBUTE_HOST_POINTER ? address : 0;
 }
 
+/* The kernel interface that took these tokens has not needed them since CUDA 6. */
+static cudaError_t give_tokens(Call call, uint64_t address, void *data) {
+    memset(data, 0, sizeof(unsigned long long) + sizeof(unsigned));
+    return pointer_set(call, address, CU_POINTER_ATTRIBUTE_SYNC_MEMOPS, &(unsigned){true});
+}
+
 cudaError_t pointer_get(Call call, uint64_t address, CUpointer_attribute attribute, bool must_be_known, void *data) {
     PointerFacts facts;
     TRY(device_ready(call));
@@ -86,6 +92,8 @@ cudaError_t pointer_get(Call call, uint64_t address, CUpointer_attribute attribu
         if (attribute == CU_POINTER_ATTRIBUTE_DEVICE_POINTER && !context_top()) return cudaErrorDeviceUninitialized;
     }
     TRY(NEED(call, data));
+    if (attribute == CU_POINTER_ATTRIBUTE_P2P_TOKENS && known && facts.allocation.kind == MEMORY_DEVICE)
+        return give_tokens(call, address, data);
     if (!answer.size)
         return refuse(call, cudaErrorInvalidValue, "%u is not a pointer attribute that this device has", attribute);
     if (!known) answer.value = value_when_unknown(attribute, address);

@@ -17,6 +17,9 @@ cudaError_t refuse_unsupported(Call call, const char *format, ...) PRINTF_LIKE(2
 /* For a failure that is not the program's mistake, such as a lack of memory: explains it, but is not a finding. */
 cudaError_t refuse_blamelessly(Call call, cudaError_t error, const char *format, ...) PRINTF_LIKE(3, 4);
 
+/* The same, for a system call that has just set errno. */
+cudaError_t refuse_system(Call call);
+
 /* The code as the call's own API spells it. */
 const char *error_name(Call call, cudaError_t error);
 /* Turns a code that only the runtime has into the driver's nearest. */
@@ -60,3 +63,15 @@ static inline cudaError_t refuse_null(Call call, const char *name) {
 static inline cudaError_t check_no_flags(Call call, unsigned long long flags) {
     return flags ? refuse(call, cudaErrorInvalidValue, "the flags must be 0, not %#llx", flags) : cudaSuccess;
 }
+
+static inline cudaError_t check_flags_among(Call call, unsigned long long flags, unsigned long long known) {
+    if (!(flags & ~known)) return cudaSuccess;
+    return refuse(call, cudaErrorInvalidValue, "the flags are %#llx, but may have only the bits of %#llx", flags,
+                  known);
+}
+
+/* For the parts of a structure that CUDA keeps for later use. */
+cudaError_t check_zeroed(Call call, const void *start, size_t size);
+#define CHECK_RESERVED(call, field) check_zeroed(call, &(field), sizeof(field))
+
+cudaError_t check_range(Call call, const char *what, int value, int least, int most);

@@ -3,6 +3,7 @@
 
 #include "routines/device_output.h"
 
+#include "device/memory_pool.h"
 #include <stdlib.h>
 
 pthread_mutex_t streams_lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
@@ -294,7 +295,11 @@ static cudaError_t run(Call call, Stream *stream, Work *work, WaitKind wait) {
 
 cudaError_t stream_run(Stream *stream, Work *work, WaitKind wait) { return run(work->call, stream, work, wait); }
 
-cudaError_t stream_synchronize(Call call, Stream *stream) { return run(call, stream, NULL, WAIT_PROMISED); }
+cudaError_t stream_synchronize(Call call, Stream *stream) {
+    TRY(run(call, stream, NULL, WAIT_PROMISED));
+    pools_release_surplus();
+    return cudaSuccess;
+}
 
 void stream_catch_up(Stream *stream) {
     Job *last = queue_last(stream->queue);
@@ -367,5 +372,6 @@ cudaError_t context_synchronize(Call call, Context *context) {
     pthread_mutex_unlock(&streams_lock);
     if (error) return error;
     streams_wait(context);
+    pools_release_surplus();
     return context->sticky;
 }

@@ -68,16 +68,16 @@ static cudaError_t run(const Work *work, const Execution *execution) {
     return cudaSuccess;
 }
 
-static cudaError_t check_operation(Call call, const WordOperation *op) {
-    if (op->operation == CU_STREAM_MEM_OP_BARRIER) return cudaSuccess;
+static cudaError_t check_operation(Call call, const CUstreamBatchMemOpParams *operation) {
+    const WordOperation *op = &operation->waitValue;
+    if (op->operation == CU_STREAM_MEM_OP_BARRIER)
+        return check_flags_among(call, operation->memoryBarrier.flags, CU_STREAM_MEMORY_BARRIER_TYPE_GPU);
     if (!op->operation || op->operation > CU_STREAM_MEM_OP_BARRIER)
         return refuse(call, cudaErrorInvalidValue, "%u is not a memory operation", op->operation);
     if (op->operation == CU_STREAM_MEM_OP_FLUSH_REMOTE_WRITES ||
         (!is_write(op) && op->flags & CU_STREAM_WAIT_VALUE_FLUSH))
         return refuse(call, cudaErrorNotSupported, "this device cannot flush remote writes");
-    if (op->flags > (is_write(op) ? (unsigned)CU_STREAM_WRITE_VALUE_NO_MEMORY_BARRIER : CU_STREAM_WAIT_VALUE_NOR))
-        return refuse(call, cudaErrorInvalidValue, "%#x is not a kind of %s", op->flags,
-                      is_write(op) ? "write" : "wait");
+    TRY(is_write(op) ? check_no_flags(call, op->flags) : check_flags_among(call, op->flags, CU_STREAM_WAIT_VALUE_NOR));
     Allocation found;
     unsigned size = size_of(op);
     if (op->address % size || !memory_find(op->address, &found) || op->address - found.start + size > found.size ||
@@ -89,11 +89,15 @@ static cudaError_t check_operation(Call call, const WordOperation *op) {
     return cudaSuccess;
 }
 
+static bool are_alike(const CUstreamBatchMemOpParams *a, const CUstreamBatchMemOpParams *b) {
+    return a->operation == b->operation &&
+           (a->operation != CU_STREAM_MEM_OP_BARRIER || a->memoryBarrier.flags == b->memoryBarrier.flags);
+}
+
 static bool can_become(const Work *work, const Work *other) {
     const WordWork *a = (const WordWork *)work, *b = (const WordWork *)other;
     bool alike = a->params.count == b->params.count;
-    for (unsigned i = 0; alike && i < a->params.count; i++)
-        alike = a->operations[i].operation == b->operations[i].operation;
+    for (unsigned i = 0; alike && i < a->params.count; i++) alike = are_alike(&a->operations[i], &b->operations[i]);
     return alike;
 }
 
@@ -103,12 +107,13 @@ cudaError_t word_operations_create(Call call, const CUDA_BATCH_MEM_OP_NODE_PARAM
                                   .can_become = can_become,
                                   .update_rule = "memory operations keep their number and their types"};
     TRY(NEED(call, params));
+    TRY(NEED(call, params->ctx));
     TRY(NEED(call, params->paramArray));
     TRY(check_no_flags(call, params->flags));
     if (params->count > MOST_OPERATIONS)
         return refuse(call, cudaErrorInvalidValue, "there are %u operations, but the limit is %d", params->count,
                       MOST_OPERATIONS);
-    for (unsigned i = 0; i < params->count; i++) TRY(check_operation(call, &params->paramArray[i].waitValue));
+    for (unsigned i = 0; i < params->count; i++) TRY(check_operation(call, &params->paramArray[i]));
     size_t size = params->count * sizeof *params->paramArray;
     WordWork *item = work_new(&type, sizeof *item + size, call);
     item->params = *params;
@@ -123,7 +128,7 @@ cudaError_t word_operations_submit(Call call, cudaStream_t stream, const CUstrea
                                    unsigned count, unsigned flags) {
     Work *work;
     TRY(stream_resolve(call, stream, &stream));
-    if (!count) return cudaSuccess;
+    if (!count) return check_no_flags(call, flags);
     CUDA_BATCH_MEM_OP_NODE_PARAMS params = {stream_context(stream), count, (CUstreamBatchMemOpParams *)operations,
                                             flags};
     TRY(word_operations_create(call, &params, &work));

@@ -50,8 +50,10 @@ static void apply_read_mode(unsigned flags, Texture *texture) {
 }
 
 static cudaError_t apply_address_modes(Call call, const CUDA_TEXTURE_DESC *sampler, Texture *texture) {
+    size_t axes = texture->geometry == GEOMETRY_1D ? 1 : texture->geometry == GEOMETRY_3D ? 3 : 2;
     for (size_t axis = 0; axis < COUNT_OF(texture->modes); axis++) {
         AddressMode mode = (AddressMode)sampler->addressMode[axis];
+        if (mode > ADDRESS_BORDER && axis >= axes) mode = ADDRESS_CLAMP;
         if (mode > ADDRESS_BORDER) return refuse(call, cudaErrorInvalidValue, "%d is not an address mode", (int)mode);
         bool needs_normalized = mode == ADDRESS_WRAP || mode == ADDRESS_MIRROR;
         texture->modes[axis] =
@@ -63,15 +65,13 @@ static cudaError_t apply_address_modes(Call call, const CUDA_TEXTURE_DESC *sampl
 }
 
 static cudaError_t apply_sampler(Call call, const TextureRequest *request, Texture *texture) {
-    const unsigned known_flags = CU_TRSF_READ_AS_INTEGER | CU_TRSF_NORMALIZED_COORDINATES | CU_TRSF_SRGB |
-                                 CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION | CU_TRSF_SEAMLESS_CUBEMAP;
+
     const CUDA_TEXTURE_DESC *sampler = &request->sampler;
     if (MAX((unsigned)sampler->filterMode, (unsigned)sampler->mipmapFilterMode) > CU_TR_FILTER_MODE_LINEAR)
         return refuse(call, cudaErrorInvalidValue, "a filter mode is neither point nor linear");
     bool is_mipmap = request->resource.resType == CU_RESOURCE_TYPE_MIPMAPPED_ARRAY,
          is_cube = texture->geometry == GEOMETRY_CUBE;
-    if (sampler->flags & ~known_flags)
-        return refuse(call, cudaErrorInvalidValue, "%#x is not a set of texture flags", sampler->flags);
+    TRY(check_flags_among(call, sampler->flags, 2 * CU_TRSF_SEAMLESS_CUBEMAP - 1));
     if (sampler->flags & CU_TRSF_SEAMLESS_CUBEMAP && !is_cube)
         return refuse(call, cudaErrorInvalidValue, "only a cubemap can be filtered seamlessly");
     texture->filtered = sampler->filterMode == CU_TR_FILTER_MODE_LINEAR;
@@ -99,6 +99,7 @@ cudaError_t texture_create(Call call, const TextureRequest *request, unsigned lo
     TRY(NEED(call, handle));
     TRY(capture_check_unsafe(call));
     TRY(check_no_flags(call, request->resource.flags));
+    TRY(CHECK_RESERVED(call, request->sampler.reserved));
     if (request->is_surface && request->resource.resType != CU_RESOURCE_TYPE_ARRAY)
         return refuse(call, cudaErrorInvalidValue,
                       "a surface needs a CUDA array; a kernel writes pitched or linear memory through its pointer");
@@ -143,6 +144,7 @@ cudaError_t texture_describe(Call call, uint64_t handle, bool is_surface, Textur
     TextureObject *object;
     TRY(find_object(call, handle, is_surface, &object));
     *request = object->request;
+    memset(request->sampler.borderColor, 0, sizeof request->sampler.borderColor); /* as an H100 has it */
     return cudaSuccess;
 }
 
@@ -150,6 +152,8 @@ cudaError_t texture_describe_view(Call call, uint64_t handle, void *pResViewDesc
     TRY(NEED(call, pResViewDesc));
     TextureObject *object;
     TRY(find_object(call, handle, false, &object));
-    memcpy(pResViewDesc, &object->request.view, VIEW_SIZE);
+    memcpy(pResViewDesc,
+           resource_is_array(&object->request.resource) ? &object->request.view : &(CUDA_RESOURCE_VIEW_DESC){0},
+           VIEW_SIZE);
     return cudaSuccess;
 }

@@ -182,11 +182,8 @@ cudaError_t resource_lay_out(Call call, const TextureRequest *request, Texture *
     const CUDA_RESOURCE_DESC *resource = &request->resource;
     ElementFormat element;
     TRY(resource_element(call, resource, &element));
-    bool is_array =
-        resource->resType == CU_RESOURCE_TYPE_ARRAY || resource->resType == CU_RESOURCE_TYPE_MIPMAPPED_ARRAY;
-    if (request->has_view && !is_array)
-        return refuse(call, cudaErrorInvalidValue, "only an array can have a resource view");
-    if (request->has_view) TRY(apply_view_format(call, request->view.format, &element));
+    bool is_array = resource_is_array(resource);
+    if (request->has_view && is_array) TRY(apply_view_format(call, request->view.format, &element));
     texture->format = texel_format_of(element);
     if (request->is_surface && element.normalized)
         texture->format.kind = texture->format.kind == CHANNEL_SIGNED ? CHANNEL_SNORM : CHANNEL_UNORM;

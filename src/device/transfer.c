@@ -57,6 +57,7 @@ static bool uses_arrays_alike(const Transfer *a, const Transfer *b) {
 static bool can_become(const Work *work, const Work *other) {
     const ValidTransfer *own = &((const TransferWork *)work)->valid, *given = &((const TransferWork *)other)->valid;
     if (!uses_arrays_alike(&own->transfer, &given->transfer)) return false;
+    if (!same_owner(own->owners[0], given->owners[0]) || !same_owner(own->owners[1], given->owners[1])) return false;
     const Copy *a = &own->request.copy, *b = &given->request.copy;
     if (is_one_row(a) && is_one_row(b)) return true;
     return same_layout(a->dst, b->dst) && same_layout(a->src, b->src) && a->extent.width == b->extent.width &&
@@ -70,14 +71,14 @@ static const char *label(const Work *work) {
 }
 
 static cudaError_t make(Call call, const Transfer *transfer, TransferMode mode, TransferWork **item) {
-    static const WorkType type = {.node_type = cudaGraphNodeTypeMemcpy,
-                                  .run = run,
-                                  .submitted = submitted,
-                                  .destroy = destroy,
-                                  .label = label,
-                                  .can_become = can_become,
-                                  .update_rule =
-                                      "only a copy of one row can be changed, and only into another of its kind"};
+    static const WorkType type = {
+        .node_type = cudaGraphNodeTypeMemcpy,
+        .run = run,
+        .submitted = submitted,
+        .destroy = destroy,
+        .label = label,
+        .can_become = can_become,
+        .update_rule = "only a copy of one row can be changed, and only into another of its kind and context"};
     ValidTransfer valid;
     TRY(transfer_validate(call, transfer, mode, &valid));
     *item = work_new(&type, sizeof **item, call);
@@ -98,6 +99,15 @@ Transfer transfer_work_params(const Work *work, unsigned *element_size) {
     return valid->transfer;
 }
 
+bool transfer_uses_array(const Work *work) {
+    return !uses_arrays_alike(&((const TransferWork *)work)->valid.transfer, &(Transfer){0});
+}
+
+bool transfer_uses_pageable(const Work *work) {
+    const ValidTransfer *valid = &((const TransferWork *)work)->valid;
+    return valid->dst == PLACE_PAGEABLE || valid->src == PLACE_PAGEABLE;
+}
+
 /* Reads the source now, if there is room to keep it. */
 static bool stage(TransferWork *item) {
     Copy copy = item->valid.request.copy;
@@ -108,6 +118,12 @@ static bool stage(TransferWork *item) {
     copy.dst = layout_dense(address_of(item->staged), copy.extent);
     copy_run(&copy);
     return true;
+}
+
+bool transfer_must_wait(Work *work, enum cudaMemcpySrcAccessOrder order) {
+    TransferWork *item = (TransferWork *)work;
+    if (item->valid.src != PLACE_PAGEABLE) return order == cudaMemcpySrcAccessOrderDuringApiCall;
+    return order == cudaMemcpySrcAccessOrderStream ? item->valid.dst > PLACE_PINNED : !stage(item);
 }
 
 cudaError_t transfer_submit(Call call, const Transfer *transfer, cudaStream_t stream, TransferMode mode) {

@@ -42,3 +42,8 @@ Transfer transfer_linear(const void *dst, const void *src, size_t size, enum cud
 cudaError_t transfer_work_create(Call call, const Transfer *transfer, TransferMode mode, Work **work);
 /* What it was made from, counted in bytes and with each side's type filled in. */
 Transfer transfer_work_params(const Work *work, unsigned *element_size);
+/* For a copy of a batch, before it is submitted. Reads a pageable source now if the order allows that, and tells
+ * whether the call must wait for the copy. */
+bool transfer_must_wait(Work *work, enum cudaMemcpySrcAccessOrder order);
+bool transfer_uses_array(const Work *work);
+bool transfer_uses_pageable(const Work *work);

@@ -175,6 +175,7 @@ static cudaError_t check_linear_side(const Judge *judge, const Side *side, Exten
                    : memory_host_can_use(found.kind) ? PLACE_PINNED
                                                      : PLACE_DEVICE;
     judge->result->synchronous |= found.synchronous;
+    judge->result->owners[side == &judge->src] = found.context;
     uint64_t end = found.start + found.size, room = end - MIN(address, end);
     if (span > room)
         return reject(judge, cudaErrorInvalidValue,

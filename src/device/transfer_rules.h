@@ -11,6 +11,7 @@ typedef struct {
     CopyRequest request;
     MemoryPlace dst, src;
     unsigned array_element_size; /* 1 if no array takes part */
+    const void *owners[2];       /* the contexts of the destination and the source, where they have one */
     bool synchronous;            /* one of its allocations is */
 } ValidTransfer;
 

@@ -34,13 +34,9 @@ static void destroy_reference(Work *work) { drop(((Reference *)work)->object, 1)
 
 static const WorkType reference_type = {.node_type = cudaGraphNodeTypeEmpty, .destroy = destroy_reference};
 
-static cudaError_t check_count(Call call, unsigned count) {
-    return count && count <= INT_MAX ? device_ready(call)
-                                     : refuse(call, cudaErrorInvalidValue, "%u is not a count of references", count);
-}
-
 static cudaError_t check(Call call, const UserObject *object, unsigned count, bool giving_up) {
-    TRY(check_count(call, count));
+    TRY(device_ready(call));
+    TRY(check_range(call, "count of references", (int)count, 1, INT_MAX));
     TRY(handle_check(call, &object_type, object));
     return giving_up && count > object->references
                ? refuse(call, cudaErrorInvalidValue, "the object has fewer than %u references", count)
@@ -49,7 +45,8 @@ static cudaError_t check(Call call, const UserObject *object, unsigned count, bo
 
 cudaError_t user_object_create(Call call, void *data, cudaHostFn_t destroy, unsigned references,
                                cudaUserObject_t *object) {
-    TRY(check_count(call, references));
+    TRY(device_ready(call));
+    if (!references) return refuse(call, cudaErrorInvalidValue, "an object starts with at least one reference");
     TRY(NEED(call, object));
     TRY(NEED(call, destroy));
     *object = must_alloc(sizeof **object);

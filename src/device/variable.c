@@ -90,6 +90,8 @@ cudaError_t variable_address(Call call, Instance *instance, size_t index, uint64
 
 cudaError_t variable_named(Call call, Instance *instance, const char *name, void *address, size_t *size) {
     if (!address && !size) return refuse(call, cudaErrorInvalidValue, "both places for its results are null pointers");
+    if (name && ptx_find_kernel(instance->library->outline, name))
+        return refuse(call, cudaErrorInvalidValue, "`%s` is a kernel, not a variable", name);
     size_t index;
     TRY(library_find_variable(call, instance->library, name, &index));
     uint64_t placed;

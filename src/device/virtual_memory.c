@@ -80,9 +80,17 @@ static cudaError_t check_properties(Call call, const CUmemAllocationProp *prop) 
         prop->location.type >= CU_MEM_LOCATION_TYPE_HOST_NUMA_CURRENT)
         return refuse(call, cudaErrorInvalidValue,
                       "the properties need the type CU_MEM_ALLOCATION_TYPE_PINNED and a location");
+    TRY(CHECK_RESERVED(call, prop->allocFlags.reserved));
+    if (prop->allocFlags.compressionType > CU_MEM_ALLOCATION_COMP_GENERIC)
+        return refuse(call, cudaErrorInvalidValue, "%u is not a type of compression", prop->allocFlags.compressionType);
+    if (prop->win32HandleMetaData)
+        return refuse(call, cudaErrorInvalidValue, "`win32HandleMetaData` is only for Windows");
+    unsigned types = prop->requestedHandleTypes & (2 * CU_MEM_HANDLE_TYPE_FABRIC - 1); /* CUDA ignores higher bits */
+    if (types && prop->location.type == CU_MEM_LOCATION_TYPE_HOST)
+        return refuse(call, cudaErrorInvalidValue, "only memory on a device or a NUMA node can be shared");
     if (prop->location.type != CU_MEM_LOCATION_TYPE_DEVICE)
         return refuse_unsupported(call, "virtual memory on the host is not implemented");
-    if (prop->requestedHandleTypes) TRY(check_file_handle(call, prop->requestedHandleTypes));
+    if (types) TRY(check_file_handle(call, types));
     return device_check(call, prop->location.id);
 }
 
@@ -90,8 +98,8 @@ static cudaError_t check_properties(Call call, const CUmemAllocationProp *prop) 
 static cudaError_t make(Call call, Physical model, PhysicalHandle *handle) {
     int flags = model.file < 0 ? MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE : MAP_SHARED;
     model.bytes = MAP_FAILED;
-    if (!model.prop.requestedHandleTypes ||
-        (model.file >= 0 && (model.imported || ftruncate(model.file, (off_t)model.size) == 0)))
+    if (model.imported ? model.file >= 0
+                       : !model.prop.requestedHandleTypes || ftruncate(model.file, (off_t)model.size) == 0)
         model.bytes = mmap(NULL, model.size, PROT_READ | PROT_WRITE, flags, model.file, 0);
     if (model.bytes == MAP_FAILED) {
         refuse_blamelessly(call, cudaErrorMemoryAllocation, "%s", strerror(errno));
@@ -142,11 +150,11 @@ cudaError_t physical_export(Call call, PhysicalHandle handle, int *file) {
     Physical *physical;
     TRY(resolve(call, handle, &physical));
     TRY(NEED(call, file));
-    if (physical->file < 0)
+    if (!physical->prop.requestedHandleTypes)
         return refuse(call, cudaErrorInvalidValue,
                       "the allocation was not created with that in `requestedHandleTypes`");
     *file = dup(physical->file);
-    return *file >= 0 ? cudaSuccess : refuse_blamelessly(call, cudaErrorOperatingSystem, "%s", strerror(errno));
+    return *file >= 0 ? cudaSuccess : refuse_system(call);
 }
 
 cudaError_t physical_import(Call call, int file, PhysicalHandle *handle) {
@@ -156,7 +164,7 @@ cudaError_t physical_import(Call call, int file, PhysicalHandle *handle) {
     if (fstat(file, &status) || status.st_nlink || !status.st_size || status.st_size % MAPPING_GRANULARITY)
         return refuse(call, cudaErrorInvalidValue, "file descriptor %d is not an exported allocation", file);
     CUmemAllocationProp prop = {.type = CU_MEM_ALLOCATION_TYPE_PINNED,
-                                .requestedHandleTypes = CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR,
+
                                 .location.type = CU_MEM_LOCATION_TYPE_DEVICE};
     return make(call, (Physical){.prop = prop, .size = (size_t)status.st_size, .file = dup(file), .imported = true},
                 handle);
@@ -187,6 +195,7 @@ static cudaError_t retain_at(Call call, uint64_t address, PhysicalHandle *handle
 }
 
 cudaError_t physical_retain_at(Call call, uint64_t address, PhysicalHandle *handle) {
+    TRY(device_ready(call));
     TRY(NEED(call, handle));
     RETURN_HOLDING(&lock, retain_at(call, address, handle));
 }
@@ -221,6 +230,7 @@ static cudaError_t free_reservation(Call call, uint64_t start, size_t size) {
 }
 
 cudaError_t virtual_free(Call call, uint64_t start, size_t size) {
+    TRY(device_ready(call));
     RETURN_HOLDING(&lock, free_reservation(call, start, size));
 }
 
@@ -337,9 +347,11 @@ static cudaError_t set_access(Call call, uint64_t start, size_t size, const stru
                               size_t count) {
     TRY(check_whole_mappings(call, start, size));
     if (!count) return refuse(call, cudaErrorInvalidValue, "the list of rights is empty");
-    for (size_t i = 0; changes && i < count; i++)
+    for (size_t i = 0; changes && i < count; i++) {
+        TRY(location_check_value(call, changes[i].location));
         if (changes[i].location.type > cudaMemLocationTypeDevice)
             return refuse(call, cudaErrorNotSupported, "the host cannot be given access to a device's memory");
+    }
     for (uint64_t address = start; address < start + size; address = range_end(&mapping_at(address)->range))
         TRY(access_rights_update(call, &mapping_at(address)->rights, changes, count));
     publish(call, start, start + size);
@@ -374,8 +386,8 @@ bool virtual_describe(uint64_t address, PointerFacts *facts) {
 
 static cudaError_t get_access(Call call, uint64_t address, AccessRights *rights) {
     const Mapping *mapping = mapping_at(address);
-    if (!mapping) return refuse_unmapped(call, address);
-    *rights = mapping->rights;
+    if (!mapping && !memory_find(address, &(Allocation){0})) return refuse_unmapped(call, address);
+    *rights = mapping ? mapping->rights : (AccessRights){0};
     return cudaSuccess;
 }
 

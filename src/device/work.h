@@ -49,3 +49,6 @@ void work_run(const Work *work, const Execution *execution);
 void work_list_clear(WorkList *list);
 /* Adds a new reference to each item of `from`. */
 void work_list_append(WorkList *list, const WorkList *from);
+
+/* An executable's node cannot move to the function or the memory of another context. Either may have none. */
+static inline bool same_owner(const void *context, const void *other) { return !context || !other || context == other; }

@@ -2,7 +2,8 @@ set(flags -std=c++17 -lcuda)
 
 # The expected output is an H100's (CUDA 13.0, driver 580).
 foreach(name memory streams graphs calls driver_calls states memory_corners work_corners code_corners random_copies
-             documented_memory documented_work documented_graphs documented_queries)
+             documented_memory documented_work documented_graphs documented_queries documented_contexts
+             documented_allocation documented_copies documented_code documented_capture documented_nodes)
     heddle_cuda_test(${name} FLAGS ${flags} EXPECTED ${name}.expected)
 endforeach()
 
@@ -22,6 +23,8 @@ process_test(peers OPTIONS --devices 3)
 process_test(peerNotEnabled OPTIONS --devices 2 STATUS 66)
 process_test(poolAccess OPTIONS --devices 2 STATUS 66 STDERR "`append` reads memory")
 process_test(mappingAccess OPTIONS --devices 2 STATUS 66 STDERR "`append` reads memory")
+process_test(mappedTwice)
+process_test(typedOverloads)
 process_test(nodeAccess OPTIONS --devices 3 STATUS 66 STDERR "`append` reads memory")
 process_test(resetEndsPeerAccess OPTIONS --devices 2)
 process_test(idle)

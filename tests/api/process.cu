@@ -92,6 +92,64 @@ static void mappingAccess() {
     EXPECT(cudaDeviceSynchronize() == cudaErrorIllegalAddress);
 }
 
+static __global__ void writeAndRead(u32 *to, const u32 *from, int rounds) {
+    for (int round = 0; round < rounds; round++) to[threadIdx.x] = from[threadIdx.x] * 3 + round;
+}
+
+static __global__ void runningSum(u32 *to, const u32 *from, int length) {
+    for (int i = 1; i < length; i++) to[threadIdx.x * length + i] = from[threadIdx.x * length + i - 1] + i;
+}
+
+// Two addresses lead to one memory, so each thread reads what it has just written. A GPU's cache keeps the two apart
+// unless the kernel has a proxy fence, so the answers are those of the same loops on the host.
+static void mappedTwice() {
+    const size_t size = 2 << 20;
+    CUmemAllocationProp prop = {CU_MEM_ALLOCATION_TYPE_PINNED, {}, {CU_MEM_LOCATION_TYPE_DEVICE, 0}};
+    CUmemAccessDesc access = {prop.location, CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
+    CUmemGenericAllocationHandle handle;
+    CUdeviceptr views[2];
+    CK(cudaSetDevice(0)), CK(cuMemCreate(&handle, size, &prop, 0));
+    for (CUdeviceptr &view : views) {
+        CK(cuMemAddressReserve(&view, size, 0, 0, 0));
+        CK(cuMemMap(view, size, 0, handle, 0)), CK(cuMemSetAccess(view, size, &access, 1));
+    }
+    u32 *a = (u32 *)views[0], *b = (u32 *)views[1], folded = 1, sum = 1;
+    for (int round = 0; round < 10; round++) folded = folded * 3 + round;
+    for (int i = 1; i < 16; i++) sum += i;
+    for (int launch = 0; launch < 3; launch++) {
+        CK(cuMemsetD32(views[0], 1, 64 * 16));
+        writeAndRead<<<1, 64>>>(a, b, 10);
+        EXPECT(download(b, 64) == std::vector<u32>(64, folded));
+        runningSum<<<1, 64>>>(b, a, 16);
+        EXPECT(download(a, 64 * 16).back() == sum);
+    }
+}
+
+static void typedOverloads() {
+    int *three, *four, *number = zeros<int>(1), *managed;
+    size_t size = 4, first = 0;
+    cudaMemLocation place = {cudaMemLocationTypeDevice, 0};
+    cudaLaunchConfig_t config = {1, 1, 0, newStream()};
+    cudaLibrary_t library;
+    cudaKernel_t kernel;
+    CK(cudaLibraryLoadData(&library, appendPtx, nullptr, nullptr, 0, nullptr, nullptr, 0));
+    CK(cudaLibraryGetGlobal(&three, nullptr, library, "three")),
+        CK(cudaLibraryGetManaged(&four, nullptr, library, "four"));
+    EXPECT(valueAt(three) == 3 && *four == 4);
+    CK(cudaLibraryGetKernel(&kernel, library, "append")), CK(cudaLaunchKernelEx(&config, kernel, number, 7));
+    EXPECT(valueAt(number) == 7);
+    auto lastPlace = [&] {
+        int device;
+        CK(cudaMemRangeGetAttribute(&device, 4, cudaMemRangeAttributeLastPrefetchLocation, managed, size));
+        return device;
+    };
+    CK(cudaMallocManaged(&managed, size)), CK(cudaMemPrefetchBatchAsync(&managed, &size, 1, place, 0, config.stream));
+    EXPECT(lastPlace() == 0);
+    place.type = cudaMemLocationTypeHost;
+    CK(cudaMemDiscardAndPrefetchBatchAsync(&managed, &size, 1, &place, &first, 1, 0, config.stream));
+    EXPECT(lastPlace() == cudaCpuDeviceId);
+}
+
 // An allocation node on device 0 that gives access to device 1 alone.
 static void nodeAccess() {
     cudaMemAccessDesc access = {{cudaMemLocationTypeDevice, 1}, cudaMemAccessFlagsProtReadWrite};
@@ -447,6 +505,8 @@ int main(int argc, char **argv) {
     CASE(nodeAccess);
     CASE(resetEndsPeerAccess);
     CASE(mappingAccess);
+    CASE(mappedTwice);
+    CASE(typedOverloads);
     CASE(staleHandles);
     CASE(unimplemented);
     CASE(privateTables);

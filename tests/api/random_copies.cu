@@ -310,7 +310,6 @@ static void runFamily() {
             int code = family->call(c);
             cudaGetLastError();
             u64 result = takeHash(*c.dst.store);
-            if (code) result = 0; // a GPU may have done part of it
             if (verbose) show(family->name + described, fmt("%d %08x", code, u32(result)));
             codes += fmt("%d ", code);
             hash = fnv(&result, sizeof result, hash);

@@ -180,7 +180,9 @@ static void streams() {
 static CUstreamBatchMemOpParams memOp(CUstreamBatchMemOpType type, const volatile void *address, u64 value,
                                       unsigned flags = 0) {
     CUstreamBatchMemOpParams op = {};
-    op.waitValue = {type, (CUdeviceptr)address, {}, flags};
+    op.operation = type; // field by field, since a barrier has its flags in the padding
+    op.waitValue.address = (CUdeviceptr)address;
+    op.waitValue.flags = flags;
     op.waitValue.value64 = value;
     return op;
 }

@@ -74,7 +74,10 @@ typedef enum CUlimit_enum {
     CU_LIMIT_DEV_RUNTIME_SYNC_DEPTH,
     CU_LIMIT_DEV_RUNTIME_PENDING_LAUNCH_COUNT,
     CU_LIMIT_MAX_L2_FETCH_GRANULARITY,
-    CU_LIMIT_PERSISTING_L2_CACHE_SIZE
+    CU_LIMIT_PERSISTING_L2_CACHE_SIZE,
+    CU_LIMIT_SHMEM_SIZE,
+    CU_LIMIT_CIG_ENABLED,
+    CU_LIMIT_CIG_SHMEM_FALLBACK_ENABLED
 } CUlimit;
 
 typedef enum CUfunc_cache_enum {
@@ -164,7 +167,17 @@ typedef enum CUdriverProcAddressQueryResult_enum {
 typedef enum CUipcMem_flags_enum { CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS = 1 } CUipcMem_flags;
 
 typedef enum CUexecAffinityType_enum { CU_EXEC_AFFINITY_TYPE_SM_COUNT } CUexecAffinityType;
-typedef struct CUexecAffinityParam_st CUexecAffinityParam;
+typedef struct CUexecAffinitySmCount_st {
+    unsigned val;
+} CUexecAffinitySmCount;
+
+typedef struct CUexecAffinityParam_st {
+    CUexecAffinityType type;
+    union {
+        CUexecAffinitySmCount smCount;
+    } param;
+} CUexecAffinityParam;
+
 typedef struct CUctxCigParam_st CUctxCigParam;
 
 typedef struct CUctxCreateParams_st {

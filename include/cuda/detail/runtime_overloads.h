@@ -66,7 +66,30 @@ __HEDDLE_OVERLOAD cudaMemcpyBatchAsync(_To *const *to, _From *const *from, const
     return cudaMemcpyBatchAsync(to, from, sizes, count, &attributes, &first, 1, stream);
 }
 
+#define __HEDDLE_PREFETCH_BATCH(name)                                                                                  \
+    template <class _T>                                                                                                \
+    __HEDDLE_OVERLOAD name(_T **starts, size_t *sizes, size_t count, cudaMemLocation *locations, size_t *firsts,       \
+                           size_t location_count, unsigned long long flags, cudaStream_t stream) {                     \
+        return ::name((void **)starts, sizes, count, locations, firsts, location_count, flags, stream);                \
+    }                                                                                                                  \
+    template <class _T>                                                                                                \
+    __HEDDLE_OVERLOAD name(_T **starts, size_t *sizes, size_t count, cudaMemLocation location,                         \
+                           unsigned long long flags, cudaStream_t stream) {                                            \
+        size_t first = 0;                                                                                              \
+        return ::name((void **)starts, sizes, count, &location, &first, 1, flags, stream);                             \
+    }
+__HEDDLE_PREFETCH_BATCH(cudaMemPrefetchBatchAsync)
+__HEDDLE_PREFETCH_BATCH(cudaMemDiscardAndPrefetchBatchAsync)
+
 /* Device variables */
+template <class _T>
+__HEDDLE_OVERLOAD cudaLibraryGetGlobal(_T **pointer, size_t *size, cudaLibrary_t library, const char *name) {
+    return ::cudaLibraryGetGlobal((void **)pointer, size, library, name);
+}
+template <class _T>
+__HEDDLE_OVERLOAD cudaLibraryGetManaged(_T **pointer, size_t *size, cudaLibrary_t library, const char *name) {
+    return ::cudaLibraryGetManaged((void **)pointer, size, library, name);
+}
 template <class _T>
 __HEDDLE_OVERLOAD cudaMemcpyToSymbol(const _T &symbol, const void *from, size_t size, size_t offset = 0,
                                      cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
@@ -171,6 +194,10 @@ __HEDDLE_OVERLOAD cudaLaunchKernelEx(const cudaLaunchConfig_t *config, void (*ke
     return __heddle_launch<_Parameters...>(config, (const void *)kernel, static_cast<_Arguments &&>(arguments)...);
 }
 
+template <class... _Arguments>
+__HEDDLE_OVERLOAD cudaLaunchKernelEx(const cudaLaunchConfig_t *config, cudaKernel_t kernel, _Arguments &&...arguments) {
+    return __heddle_launch(config, (const void *)kernel, static_cast<_Arguments &&>(arguments)...);
+}
 template <class _T> __HEDDLE_OVERLOAD cudaFuncGetAttributes(cudaFuncAttributes *attributes, _T *kernel) {
     return ::cudaFuncGetAttributes(attributes, (const void *)kernel);
 }

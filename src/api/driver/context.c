@@ -16,7 +16,7 @@ API CUresult cuDevicePrimaryCtxRelease_v2(CUdevice dev) {
 
 API CUresult cuDevicePrimaryCtxReset_v2(CUdevice dev) {
     DRIVER_TRY(device_check(THIS_CALL, dev));
-    context_end(THIS_CALL, primary_context(dev));
+    primary_context_reset(THIS_CALL, dev);
     return CUDA_SUCCESS;
 }
 
@@ -26,7 +26,7 @@ API CUresult cuDevicePrimaryCtxSetFlags_v2(CUdevice dev, unsigned flags) {
     if (flags & CU_CTX_MAP_HOST)
         return driver_finish(
             refuse(THIS_CALL, cudaErrorInvalidValue, "a primary context does not take CU_CTX_MAP_HOST"));
-    primary_context(dev)->flags = flags;
+    primary_context_set_flags(dev, flags);
     return CUDA_SUCCESS;
 }
 
@@ -34,9 +34,18 @@ API CUresult cuDevicePrimaryCtxGetState(CUdevice dev, unsigned *flags, int *acti
     DRIVER_TRY(device_check(THIS_CALL, dev));
     DRIVER_TRY(NEED(THIS_CALL, flags));
     DRIVER_TRY(NEED(THIS_CALL, active));
-    *flags = primary_context(dev)->flags;
+    *flags = primary_context(dev)->device_flags;
     *active = primary_context(dev)->active;
     return CUDA_SUCCESS;
+}
+
+static cudaError_t check_parameters(Call call, const CUctxCreateParams *params) {
+    if (params->cigParams)
+        return refuse_unsupported(call, "contexts that are shared with graphics are not implemented");
+    if (params->numExecAffinityParams <= 0) return cudaSuccess;
+    TRY(NEED(call, params->execAffinityParams));
+    return refuse_blamelessly(call, cudaErrorUnsupportedExecAffinity,
+                              "execution affinity needs the Multi-Process Service");
 }
 
 API CUresult cuCtxCreate_v4(CUcontext *pctx, CUctxCreateParams *ctxCreateParams, unsigned flags, CUdevice dev) {
@@ -44,8 +53,7 @@ API CUresult cuCtxCreate_v4(CUcontext *pctx, CUctxCreateParams *ctxCreateParams,
     DRIVER_TRY(device_check(call, dev));
     DRIVER_TRY(NEED(call, pctx));
     DRIVER_TRY(context_check_flags(call, flags));
-    if (ctxCreateParams && (ctxCreateParams->numExecAffinityParams || ctxCreateParams->cigParams))
-        return driver_finish(refuse_unsupported(call, "execution affinity and graphics contexts are not implemented"));
+    if (ctxCreateParams) DRIVER_TRY(check_parameters(call, ctxCreateParams));
     *pctx = context_create(dev, flags);
     context_push(*pctx);
     return CUDA_SUCCESS;
@@ -97,6 +105,7 @@ API CUresult cuCtxSetCurrent(CUcontext ctx) {
 /* Libraries ask this way whether CUDA has started. */
 API CUresult cuCtxGetCurrent(CUcontext *pctx) {
     if (!device_has_started()) return CUDA_ERROR_NOT_INITIALIZED;
+    DRIVER_TRY(device_ready(THIS_CALL));
     DRIVER_TRY(NEED(THIS_CALL, pctx));
     *pctx = context_top();
     return CUDA_SUCCESS;
@@ -109,6 +118,14 @@ static cudaError_t given_or_current(Call call, CUcontext *context, const void *r
     if (!*context) *context = context_top();
     if (!*context) return cudaErrorDeviceUninitialized;
     TRY(context_check(call, *context));
+    return NEED(call, result);
+}
+
+/* The current context still tells its flags and its device once another thread has destroyed it. */
+static cudaError_t given_or_last(Call call, CUcontext *context, const void *result) {
+    Context *top = context_top();
+    if (*context || !top || top->active || top->primary) return given_or_current(call, context, result);
+    *context = top;
     return NEED(call, result);
 }
 
@@ -134,8 +151,8 @@ API CUresult cuCtxDetach(CUcontext ctx) {
 
 API CUresult cuCtxGetFlags(unsigned *flags) {
     CUcontext current = NULL;
-    DRIVER_TRY(given_or_current(THIS_CALL, &current, flags));
-    *flags = current->flags | (current->primary ? CU_CTX_MAP_HOST : 0);
+    DRIVER_TRY(given_or_last(THIS_CALL, &current, flags));
+    *flags = context_flags(current);
     return CUDA_SUCCESS;
 }
 
@@ -148,7 +165,7 @@ API CUresult cuCtxSetFlags(unsigned flags) {
 }
 
 API CUresult cuCtxGetDevice_v2(CUdevice *device, CUcontext ctx) {
-    DRIVER_TRY(given_or_current(THIS_CALL, &ctx, device));
+    DRIVER_TRY(given_or_last(THIS_CALL, &ctx, device));
     *device = ctx->device;
     return CUDA_SUCCESS;
 }

@@ -8,7 +8,8 @@
 
 API CUresult cuInit(unsigned flags) {
     DRIVER_TRY(check_no_flags(THIS_CALL, flags));
-    return driver_finish(device_start(THIS_CALL));
+    DRIVER_TRY(device_start(THIS_CALL));
+    return driver_finish(device_ready(THIS_CALL));
 }
 
 API CUresult cuGetErrorName(CUresult error, const char **pStr) {

@@ -20,6 +20,18 @@ API CUresult cuKernelGetLibrary(CUlibrary *pLib, CUkernel kernel) {
     return CUDA_SUCCESS;
 }
 
+API CUresult cuKernelGetName(const char **name, CUkernel kernel) {
+    DRIVER_TRY(NEED(THIS_CALL, kernel));
+    DRIVER_TRY(handle_check(THIS_CALL, &library_kernel_type, kernel));
+    return driver_finish(kernel_name(THIS_CALL, kernel, name));
+}
+
+API CUresult cuKernelGetParamInfo(CUkernel kernel, size_t paramIndex, size_t *paramOffset, size_t *paramSize) {
+    DRIVER_TRY(NEED(THIS_CALL, kernel));
+    DRIVER_TRY(handle_check(THIS_CALL, &library_kernel_type, kernel));
+    return driver_finish(kernel_param_info(THIS_CALL, kernel, paramIndex, paramOffset, paramSize));
+}
+
 static cudaError_t check_kernel_on(Call call, CUkernel kernel, CUdevice device) {
     TRY(handle_check(call, &library_kernel_type, kernel));
     return device_check(call, device);
@@ -34,6 +46,7 @@ API CUresult cuKernelGetAttribute(int *pi, CUfunction_attribute attrib, CUkernel
 }
 
 API CUresult cuKernelSetAttribute(CUfunction_attribute attrib, int val, CUkernel kernel, CUdevice dev) {
+    DRIVER_TRY(check_kernel_on(THIS_CALL, kernel, dev));
     return driver_finish(kernel_tune_on(THIS_CALL, kernel, dev, attrib, val));
 }
 

@@ -9,6 +9,7 @@ typedef struct CUlinkState_st {
     Handle handle;
     Source source; /* its arena also holds the output */
     JitLog errors;
+    bool complete;
     bool has_library; /* which may call more than its users need */
 } Linker;
 
@@ -46,6 +47,7 @@ static bool is_for_whole_link(CUjit_option option) {
 static cudaError_t add(Call call, Linker *linker, CUjitInputType type, Bytes input, const char *name,
                        JitOptions options) {
     TRY(handle_check(call, &linker_type, linker));
+    if (linker->complete) return refuse(call, cudaErrorInvalidValue, "the link is complete already");
     for (unsigned i = 0; options.names && i < options.count; i++)
         if (is_for_whole_link(options.names[i]))
             return refuse(call, cudaErrorInvalidValue, "option %u is not for one input; give it to cuLinkCreate",
@@ -55,6 +57,10 @@ static cudaError_t add(Call call, Linker *linker, CUjitInputType type, Bytes inp
     if ((unsigned)type > CU_JIT_INPUT_NVVM)
         return refuse(call, cudaErrorInvalidValue, "%d is not a type of input", (int)type);
     if (!input.data || !input.size) return refuse(call, cudaErrorInvalidValue, "the input is empty");
+    if (type != CU_JIT_INPUT_PTX && type != CU_JIT_INPUT_FATBINARY &&
+        strnlen((const char *)input.data, input.size) + 1 >= input.size)
+        return refuse(call, type == CU_JIT_INPUT_CUBIN ? cudaErrorInvalidKernelImage : cudaErrorUnknown,
+                      "the input is text; give PTX as CU_JIT_INPUT_PTX");
     linker->has_library |= type == CU_JIT_INPUT_LIBRARY;
     Problem problem;
     if (fatbin_read(&linker->source.arena, input, name && *name ? name : "the input", &linker->source.texts, &problem))
@@ -81,10 +87,12 @@ API CUresult cuLinkAddFile_v2(CUlinkState state, CUjitInputType type, const char
 static cudaError_t complete(Call call, Linker *linker, void **cubinOut, size_t *sizeOut) {
     TRY(handle_check(call, &linker_type, linker));
     TRY(NEED(call, cubinOut));
+    if (linker->complete) return refuse(call, cudaErrorInvalidResourceHandle, "the link is complete already");
     Problem problem;
     if (!source_link(&linker->source, &problem) ||
         (!linker->has_library && !source_validate(&linker->source, &problem)))
         return jit_refuse(call, linker->errors, &problem);
+    linker->complete = true;
     Bytes bundle = fatbin_bundle(&linker->source.arena, linker->source.texts);
     *cubinOut = (char *)bundle.data;
     if (sizeOut) *sizeOut = bundle.size;

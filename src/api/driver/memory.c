@@ -20,6 +20,7 @@ API CUresult cuMemAllocPitch_v2(CUdeviceptr *dptr, size_t *pPitch, size_t WidthI
 
 API CUresult cuMemGetAddressRange_v2(CUdeviceptr *pbase, size_t *psize, CUdeviceptr dptr) {
     PointerFacts facts;
+    if (!pbase && !psize) return CUDA_SUCCESS;
     DRIVER_TRY(context_ready(THIS_CALL));
     if (!pointer_describe(dptr, &facts)) return CUDA_ERROR_NOT_FOUND;
     if (!facts.usable && facts.allocation.kind >= MEMORY_MAPPED) return CUDA_ERROR_NOT_FOUND;

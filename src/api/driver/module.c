@@ -26,12 +26,10 @@ API CUresult cuModuleLoadFatBinary(CUmodule *module, const void *fatCubin) {
 
 API CUresult cuModuleUnload(CUmodule hmod) { return driver_finish(instance_unload(THIS_CALL, hmod)); }
 
-/* The mode is only given back: a program cannot tell that kernels are always compiled at their first launch. */
 API CUresult cuModuleGetLoadingMode(CUmoduleLoadingMode *mode) {
     DRIVER_TRY(device_ready(THIS_CALL));
     DRIVER_TRY(NEED(THIS_CALL, mode));
-    const char *wanted = getenv("CUDA_MODULE_LOADING");
-    *mode = wanted && strcmp(wanted, "EAGER") == 0 ? CU_MODULE_EAGER_LOADING : CU_MODULE_LAZY_LOADING;
+    *mode = loading_is_eager() ? CU_MODULE_EAGER_LOADING : CU_MODULE_LAZY_LOADING;
     return CUDA_SUCCESS;
 }
 
@@ -40,8 +38,10 @@ API CUresult cuModuleGetFunction(CUfunction *hfunc, CUmodule hmod, const char *n
     size_t index;
     DRIVER_TRY(instance_check(call, hmod));
     DRIVER_TRY(NEED(call, hfunc));
+    if (name && !*name) return driver_finish(refuse(call, cudaErrorInvalidValue, "the name is empty"));
     DRIVER_TRY(library_find_kernel(call, hmod->library, name, &index));
     *hfunc = instance_function(hmod, index);
+    function_load(*hfunc);
     return CUDA_SUCCESS;
 }
 

@@ -3,27 +3,40 @@
 #include "api/api.h"
 #include "device/instance.h"
 #include "device/launch.h"
+#include "device/launch_shape.h"
 
 static cudaError_t staged_of(Call call, CUfunction function, StagedLaunch **staged) {
     TRY(handle_check(call, &function_type, function));
     code_lock();
-    if (!function->staged) function->staged = must_alloc(sizeof *function->staged + function->kernel->ptx->param_size);
+    if (!function->staged) {
+        function->staged = must_alloc(sizeof *function->staged);
+        function->staged->threads = (Dim3){1, 1, 1};
+    }
     code_unlock();
     *staged = function->staged;
     return cudaSuccess;
 }
 
-/* The values are checked by the launch. */
+static cudaError_t check_shape(Call call, CUfunction function, Dim3 threads, size_t dynamic_shared) {
+    Demands demands;
+    TRY(function_demands(call, function, &demands));
+    return launch_shape_check(
+        call, &demands, &(LaunchRequest){.blocks = {1, 1, 1}, .threads = threads, .dynamic_shared = dynamic_shared});
+}
+
 API CUresult cuFuncSetBlockShape(CUfunction hfunc, int x, int y, int z) {
     StagedLaunch *staged;
     DRIVER_TRY(staged_of(THIS_CALL, hfunc, &staged));
-    staged->threads = (Dim3){(uint32_t)x, (uint32_t)y, (uint32_t)z};
+    Dim3 threads = {(uint32_t)x, (uint32_t)y, (uint32_t)z};
+    DRIVER_TRY(check_shape(THIS_CALL, hfunc, threads, 0));
+    staged->threads = threads;
     return CUDA_SUCCESS;
 }
 
 API CUresult cuFuncSetSharedSize(CUfunction hfunc, unsigned int bytes) {
     StagedLaunch *staged;
     DRIVER_TRY(staged_of(THIS_CALL, hfunc, &staged));
+    DRIVER_TRY(check_shape(THIS_CALL, hfunc, staged->threads, bytes));
     staged->dynamic_shared = bytes;
     return CUDA_SUCCESS;
 }
@@ -31,6 +44,7 @@ API CUresult cuFuncSetSharedSize(CUfunction hfunc, unsigned int bytes) {
 API CUresult cuParamSetSize(CUfunction hfunc, unsigned int numbytes) {
     StagedLaunch *staged;
     DRIVER_TRY(staged_of(THIS_CALL, hfunc, &staged));
+    DRIVER_TRY(check_range(THIS_CALL, "size", (int)numbytes, 0, PTX_MAX_PARAM_SIZE));
     staged->param_size = numbytes;
     return CUDA_SUCCESS;
 }
@@ -39,10 +53,10 @@ static cudaError_t set_bytes(Call call, CUfunction function, int offset, const v
     StagedLaunch *staged;
     TRY(staged_of(call, function, &staged));
     TRY(NEED(call, ptr));
-    uint32_t limit = function->kernel->ptx->param_size;
-    if (offset < 0 || (size_t)offset + size > limit)
+    if (offset < 0 || (size_t)offset + size > sizeof staged->params)
         return refuse(call, cudaErrorInvalidValue,
-                      "%zu bytes at offset %d lie outside the kernel's %u bytes of parameters", size, offset, limit);
+                      "%zu bytes at offset %d lie outside the %zu that parameters may have", size, offset,
+                      sizeof staged->params);
     memcpy(staged->params + offset, ptr, size);
     return cudaSuccess;
 }

@@ -4,8 +4,8 @@
 
 API CUresult cuStreamGetCtx_v2(CUstream stream, CUcontext *pCtx, CUgreenCtx *pGreenCtx) {
     DRIVER_TRY(stream_resolve(THIS_CALL, stream, &stream));
-    DRIVER_TRY(NEED(THIS_CALL, pCtx));
-    *pCtx = stream_context(stream);
+    if (!pGreenCtx) DRIVER_TRY(NEED(THIS_CALL, pCtx));
+    if (pCtx) *pCtx = stream_context(stream);
     if (pGreenCtx) *pGreenCtx = NULL;
     return CUDA_SUCCESS;
 }

@@ -9,7 +9,7 @@ API CUresult cuMemGetAllocationGranularity(size_t *granularity, const CUmemAlloc
     DRIVER_TRY(device_ready(THIS_CALL));
     DRIVER_TRY(NEED(THIS_CALL, granularity));
     DRIVER_TRY(NEED(THIS_CALL, prop));
-    DRIVER_TRY(check_no_flags(THIS_CALL, option & ~(unsigned)CU_MEM_ALLOC_GRANULARITY_RECOMMENDED));
+    DRIVER_TRY(check_flags_among(THIS_CALL, option, CU_MEM_ALLOC_GRANULARITY_RECOMMENDED));
     *granularity = MAPPING_GRANULARITY;
     return CUDA_SUCCESS;
 }
@@ -63,7 +63,9 @@ API CUresult cuMemGetAccess(unsigned long long *flags, const CUmemLocation *loca
     AccessRights rights;
     int place;
     DRIVER_TRY(NEED(call, flags));
+    *flags = 0;
     DRIVER_TRY(NEED(call, location));
+    if (!location->type) return driver_finish(refuse(call, cudaErrorInvalidDevice, "the location has no type"));
     DRIVER_TRY(location_resolve(call, (struct cudaMemLocation){(enum cudaMemLocationType)location->type, location->id},
                                 &place));
     DRIVER_TRY(virtual_get_access(call, ptr, &rights));
@@ -80,6 +82,6 @@ API CUresult cuMemExportToShareableHandle(void *shareableHandle, CUmemGenericAll
 
 API CUresult cuMemImportFromShareableHandle(CUmemGenericAllocationHandle *handle, void *osHandle,
                                             CUmemAllocationHandleType shHandleType) {
-    DRIVER_TRY(check_file_handle(THIS_CALL, shHandleType));
+    DRIVER_TRY(check_imported_handle(THIS_CALL, shHandleType));
     return driver_finish(physical_import(THIS_CALL, (int)(intptr_t)osHandle, handle));
 }

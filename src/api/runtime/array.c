@@ -34,11 +34,11 @@ API cudaError_t cudaFreeArray(cudaArray_t array) { return api_finish(array_destr
 API cudaError_t cudaArrayGetInfo(struct cudaChannelFormatDesc *desc, struct cudaExtent *extent, unsigned *flags,
                                  cudaArray_t array) {
     Array *found;
-    RUNTIME_TRY(array_query(THIS_CALL, array, &found));
-    if (desc) *desc = element_to_runtime(found->element);
-    if (extent) *extent = found->extent;
-    if (flags) *flags = found->flags;
-    return cudaSuccess;
+    cudaError_t error = array_query(THIS_CALL, array, &found);
+    if (desc) *desc = error ? (struct cudaChannelFormatDesc){0} : element_to_runtime(found->element);
+    if (extent) *extent = error ? (struct cudaExtent){0} : found->extent;
+    if (flags) *flags = error ? 0 : found->flags;
+    return api_finish(error);
 }
 
 API cudaError_t cudaGetChannelDesc(struct cudaChannelFormatDesc *desc, cudaArray_const_t array) {
@@ -55,6 +55,7 @@ API cudaError_t cudaMallocMipmappedArray(cudaMipmappedArray_t *mipmappedArray, c
     ElementFormat element;
     Mipmap *made;
     RUNTIME_TRY(NEED(call, mipmappedArray));
+    *mipmappedArray = NULL;
     RUNTIME_TRY(element_from_runtime(call, desc, &element));
     RUNTIME_TRY(mipmap_create(call, element, extent, flags, numLevels, &made));
     *mipmappedArray = (cudaMipmappedArray_t)made;

@@ -43,7 +43,7 @@ API cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, enum cudaStreamCap
     RUNTIME_TRY(NEED(call, captureStatus));
     RUNTIME_TRY(capture_info(call, stream, &info));
     *captureStatus = info.status;
-    if (!info.graph) return cudaSuccess;
+    if (info.status != cudaStreamCaptureStatusActive) return cudaSuccess;
     RUNTIME_TRY(edge_query_check(call, info.frontier, dependencies, edgeData));
     if (id) *id = info.id;
     if (graph) *graph = info.graph;
@@ -57,7 +57,7 @@ API cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGra
                                                     const cudaGraphEdgeData *dependencyData, size_t numDependencies,
                                                     unsigned flags) {
     RUNTIME_TRY(stream_resolve(THIS_CALL, stream, &stream));
-    RUNTIME_TRY(check_no_flags(THIS_CALL, flags & ~(unsigned)cudaStreamSetCaptureDependencies));
+    RUNTIME_TRY(check_flags_among(THIS_CALL, flags, cudaStreamSetCaptureDependencies));
     return api_finish(
         capture_update_frontier(THIS_CALL, stream, (NodeSpan){dependencies, numDependencies, dependencyData}, flags));
 }

@@ -4,6 +4,7 @@
 #include "device/batch.h"
 #include "device/fill.h"
 #include "device/transfer_params.h"
+#include "device/transfer_wrapping.h"
 
 static TransferSide rows_at(const void *start, size_t pitch) {
     return (TransferSide){.address = address_of(start), .pitch = pitch};
@@ -21,51 +22,10 @@ static cudaError_t copy_2d(Call call, TransferSide dst, TransferSide src, size_t
     return transfer_submit(call, &transfer, stream, mode);
 }
 
-/* The bytes in an array's row, if `count` of them fit from the side's position; no limit for linear memory. */
-static cudaError_t row_width(Call call, TransferSide side, size_t count, size_t *width) {
-    Array *array;
-    *width = SIZE_MAX;
-    if (side.type != CU_MEMORYTYPE_ARRAY) return cudaSuccess;
-    TRY(array_resolve(call, side.array, &array));
-    *width = array->extent.width * array->element.size;
-    size_t height = MAX(array->extent.height, 1);
-    if (side.x < *width && side.y < height && count <= (height - side.y) * *width - side.x) return cudaSuccess;
-    return refuse_as(call, KIND_COPY_OUT_OF_BOUNDS, cudaErrorInvalidValue,
-                     "%zu bytes from (%zu, %zu) do not fit an array of %zu rows of %zu bytes", count, side.x, side.y,
-                     height, *width);
-}
-
-static void advance(TransferSide *side, size_t width, size_t bytes) {
-    if (side->type != CU_MEMORYTYPE_ARRAY) {
-        side->address += bytes;
-        return;
-    }
-    side->y += (side->x + bytes) / width;
-    side->x = (side->x + bytes) % width;
-}
-
-/* Treats an array as its rows laid end to end: a part of a row, whole rows, and another part. */
 static cudaError_t copy_wrapping(Call call, TransferSide dst, TransferSide src, size_t count, enum cudaMemcpyKind kind,
                                  cudaStream_t stream, TransferMode mode) {
-    size_t dst_width, src_width;
-    if (!count) return cudaSuccess;
-    bool from_host = kind == cudaMemcpyHostToHost || kind == cudaMemcpyHostToDevice,
-         to_host = kind == cudaMemcpyHostToHost || kind == cudaMemcpyDeviceToHost;
-    if ((dst.array && to_host) || (src.array && from_host)) /* that is refused first */
-        return copy_2d(call, dst, src, count, 1, kind, stream, mode);
-    TRY(row_width(call, dst, count, &dst_width));
-    TRY(row_width(call, src, count, &src_width));
-    while (count) {
-        size_t width = MIN(count, MIN(dst_width - dst.x, src_width - src.x));
-        bool whole_rows = (!dst.array || width == dst_width) && (!src.array || width == src_width);
-        size_t height = whole_rows ? count / width : 1;
-        dst.pitch = src.pitch = width;
-        TRY(copy_2d(call, dst, src, width, height, kind, stream, mode));
-        advance(&dst, dst_width, width * height);
-        advance(&src, src_width, width * height);
-        count -= width * height;
-    }
-    return cudaSuccess;
+    Transfer transfer = {.dst = dst, .src = src, .extent = {count, 1, 1}, .kind = kind, .dimensions = 2};
+    return transfer_wrapping(call, transfer, stream, mode);
 }
 
 static cudaError_t copy_3d(Call call, const struct cudaMemcpy3DParms *p, cudaStream_t stream, TransferMode mode) {

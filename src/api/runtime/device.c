@@ -36,8 +36,8 @@ API cudaError_t cudaCtxResetPersistingL2Cache(void) { return api_finish(context_
 
 API cudaError_t cudaGetDeviceCount(int *count) {
     RUNTIME_TRY(NEED(THIS_CALL, count));
-    *count = 0;
-    RUNTIME_TRY(device_ready(THIS_CALL));
+    Call call = THIS_CALL;
+    RUNTIME_TRY(call.driver ? device_ready(call) : device_present(call));
     *count = device_count();
     return cudaSuccess;
 }
@@ -59,8 +59,8 @@ API cudaError_t cudaInitDevice(int device, unsigned deviceFlags, unsigned flags)
     RUNTIME_TRY(device_check(THIS_CALL, device));
     flags &= cudaInitDeviceFlagsAreValid;
     if (flags) RUNTIME_TRY(context_check_flags(THIS_CALL, deviceFlags));
-    Context *context = primary_context_use(device);
-    if (flags) context->flags = deviceFlags & ~(unsigned)cudaDeviceMapHost;
+    primary_context_use(device);
+    if (flags) primary_context_set_flags(device, deviceFlags);
     return cudaSuccess;
 }
 
@@ -84,12 +84,10 @@ API cudaError_t cudaSetValidDevices(int *devices, int len) {
     return cudaSuccess;
 }
 
-/* The runtime's contexts always map host memory, and do not keep that flag. */
 API cudaError_t cudaGetDeviceFlags(unsigned *flags) {
     RUNTIME_TRY(device_ready(THIS_CALL));
     RUNTIME_TRY(NEED(THIS_CALL, flags));
-    const Context *context = context_top() ? context_top() : primary_context(current_device());
-    *flags = context->flags | (context->primary ? cudaDeviceMapHost : 0);
+    *flags = context_flags(context_top() ? context_top() : primary_context(current_device()));
     return cudaSuccess;
 }
 
@@ -98,7 +96,7 @@ API cudaError_t cudaSetDeviceFlags(unsigned flags) {
     RUNTIME_TRY(context_check_flags(THIS_CALL, flags));
     RUNTIME_TRY(context_check_primary(THIS_CALL));
     primary_context_select(current_device());
-    context_top()->flags = flags & ~(unsigned)cudaDeviceMapHost;
+    primary_context_set_flags(current_device(), flags);
     return cudaSuccess;
 }
 
@@ -159,7 +157,7 @@ API cudaError_t cudaDeviceSynchronize(void) {
 /* A context from cuCtxCreate is not the runtime's to end, and neither is the primary one beneath it. */
 API cudaError_t cudaDeviceReset(void) {
     RUNTIME_TRY(device_ready(THIS_CALL));
-    if (!context_top() || context_top()->primary) context_end(THIS_CALL, primary_context(current_device()));
+    if (!context_top() || context_top()->primary) primary_context_reset(THIS_CALL, current_device());
     return cudaSuccess;
 }
 

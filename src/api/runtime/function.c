@@ -4,6 +4,13 @@
 #include "api/api.h"
 #include "device/registry.h"
 
+/* Of the runtime's calls, only launches and occupancy take the driver's functions. */
+static cudaError_t check_entry(Call call, const void *entry) {
+    if (!handle_is_live(&function_type, entry)) return cudaSuccess;
+    return refuse(call, cudaErrorInvalidResourceHandle,
+                  "it takes a __global__ function or a cudaKernel_t, not a CUfunction");
+}
+
 static int attribute_of(Call call, const Demands *demands, CUfunction_attribute attribute) {
     int value = 0;
     demands_attribute(call, demands, attribute, &value);
@@ -12,6 +19,7 @@ static int attribute_of(Call call, const Demands *demands, CUfunction_attribute 
 
 static cudaError_t get_attributes(Call call, struct cudaFuncAttributes *attr, const void *entry) {
     TRY(NEED(call, attr));
+    TRY(check_entry(call, entry));
     Demands demands;
     TRY(demands_named_by(call, entry, &demands));
     *attr = (struct cudaFuncAttributes){
@@ -33,37 +41,50 @@ API cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attr, const voi
 }
 
 API cudaError_t cudaFuncSetAttribute(const void *func, enum cudaFuncAttribute attr, int value) {
+    RUNTIME_TRY(check_entry(THIS_CALL, func));
     return api_finish(function_tune(THIS_CALL, func, (CUfunction_attribute)attr, value));
 }
 
 API cudaError_t cudaKernelSetAttributeForDevice(cudaKernel_t kernel, enum cudaFuncAttribute attr, int value,
                                                 int device) {
+    RUNTIME_TRY(check_entry(THIS_CALL, kernel));
     return api_finish(kernel_tune_on(THIS_CALL, kernel, device, (CUfunction_attribute)attr, value));
 }
 
 API cudaError_t cudaFuncSetCacheConfig(const void *func, enum cudaFuncCache cacheConfig) {
+    RUNTIME_TRY(check_entry(THIS_CALL, func));
     return api_finish(function_take_hint(THIS_CALL, func, cacheConfig, cudaFuncCachePreferEqual));
 }
 
 API cudaError_t cudaFuncSetSharedMemConfig(const void *func, enum cudaSharedMemConfig config) {
+    RUNTIME_TRY(check_entry(THIS_CALL, func));
     return api_finish(function_take_hint(THIS_CALL, func, config, cudaSharedMemBankSizeEightByte));
 }
 
 API cudaError_t cudaFuncGetName(const char **name, const void *func) {
+    RUNTIME_TRY(check_entry(THIS_CALL, func));
     return api_finish(kernel_name(THIS_CALL, func, name));
 }
 
 API cudaError_t cudaFuncGetParamInfo(const void *func, size_t paramIndex, size_t *paramOffset, size_t *paramSize) {
+    RUNTIME_TRY(check_entry(THIS_CALL, func));
     return api_finish(kernel_param_info(THIS_CALL, func, paramIndex, paramOffset, paramSize));
+}
+
+static cudaError_t check_stub(Call call, const void *entry) {
+    if (!handle_is_live(&library_kernel_type, entry)) return cudaSuccess;
+    return refuse(call, cudaErrorInvalidDeviceFunction, "it takes a __global__ function, not a cudaKernel_t");
 }
 
 API cudaError_t cudaGetFuncBySymbol(cudaFunction_t *functionPtr, const void *symbolPtr) {
     RUNTIME_TRY(NEED(THIS_CALL, functionPtr));
+    RUNTIME_TRY(check_stub(THIS_CALL, symbolPtr));
     return api_finish(function_named_by(THIS_CALL, symbolPtr, functionPtr));
 }
 
 API cudaError_t cudaGetKernel(cudaKernel_t *kernelPtr, const void *entryFuncAddr) {
     RUNTIME_TRY(NEED(THIS_CALL, kernelPtr));
+    RUNTIME_TRY(check_stub(THIS_CALL, entryFuncAddr));
     return api_finish(kernel_resolve(THIS_CALL, entryFuncAddr, kernelPtr));
 }
 

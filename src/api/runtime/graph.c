@@ -85,9 +85,7 @@ API cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t *nodes, siz
 
 API cudaError_t cudaGraphGetRootNodes(cudaGraph_t graph, cudaGraphNode_t *pRootNodes, size_t *pNumRootNodes) {
     RUNTIME_TRY(graph_check(THIS_CALL, graph));
-    NodeList roots = {0};
-    VEC_FOR_EACH(node, graph->nodes)
-        if (!(*node)->dependencies.count) VEC_PUSH(NULL, roots, *node);
+    NodeList roots = graph_roots(graph);
     cudaError_t error = give_nodes(THIS_CALL, node_span(&roots), pRootNodes, NULL, pNumRootNodes);
     free(roots.items);
     return api_finish(error);
@@ -101,7 +99,7 @@ API cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t *from, cuda
         return api_finish(refuse(call, cudaErrorInvalidValue, "`from` and `to` must both be given, or neither"));
     Edges edges = {0};
     VEC_FOR_EACH(node, graph->nodes)
-        VEC_FOR_EACH(dependency, (*node)->dependencies) gather_edge(&edges, *dependency, *node);
+        VEC_FOR_EACH(dependent, (*node)->dependents) gather_edge(&edges, *node, *dependent);
     return api_finish(give_edges(call, edges, from, to, edgeData, numEdges));
 }
 
@@ -179,7 +177,7 @@ API cudaError_t cudaUserObjectRelease(cudaUserObject_t object, unsigned count) {
 }
 
 API cudaError_t cudaGraphRetainUserObject(cudaGraph_t graph, cudaUserObject_t object, unsigned count, unsigned flags) {
-    RUNTIME_TRY(check_no_flags(THIS_CALL, flags & ~(unsigned)cudaGraphUserObjectMove));
+    RUNTIME_TRY(check_flags_among(THIS_CALL, flags, cudaGraphUserObjectMove));
     return api_finish(user_object_give(THIS_CALL, object, count, graph, flags));
 }
 
@@ -231,11 +229,8 @@ API cudaError_t cudaGraphNodeSetEnabled(cudaGraphExec_t graphExec, cudaGraphNode
     return cudaSuccess;
 }
 
-/* An executable is ready to run as soon as it is made. */
 API cudaError_t cudaGraphUpload(cudaGraphExec_t graphExec, cudaStream_t stream) {
-    RUNTIME_TRY(stream_resolve(THIS_CALL, stream, &stream));
-    RUNTIME_TRY(capture_forbid(THIS_CALL, stream));
-    return api_finish(executable_check(THIS_CALL, graphExec));
+    return api_finish(executable_upload(THIS_CALL, graphExec, stream));
 }
 
 API cudaError_t cudaGraphLaunch(cudaGraphExec_t graphExec, cudaStream_t stream) {

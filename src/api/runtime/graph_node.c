@@ -295,6 +295,7 @@ API cudaError_t cudaGraphKernelNodeGetAttribute(cudaGraphNode_t node, cudaKernel
                                                 cudaKernelNodeAttrValue *value) {
     RUNTIME_TRY(check_attribute(THIS_CALL, node, attr, value));
     *value = node_attributes(node)->of[attr];
+    if (attr == cudaLaunchAttributePriority) value->priority = clamp_priority(value->priority);
     if (attr == cudaLaunchAttributeCooperative) value->cooperative = launch_is_cooperative(node->spec.work);
     return cudaSuccess;
 }
@@ -311,6 +312,10 @@ static cudaError_t set_cooperative(Call call, Node *node, bool cooperative) {
 API cudaError_t cudaGraphKernelNodeSetAttribute(cudaGraphNode_t node, cudaKernelNodeAttrID attr,
                                                 const cudaKernelNodeAttrValue *value) {
     Call call = THIS_CALL;
+    if (attr == cudaLaunchAttributeNvlinkUtilCentricScheduling) { /* which can be set, but not read back */
+        RUNTIME_TRY(check_node_query(call, node, cudaGraphNodeTypeKernel, value));
+        return api_finish(launch_attribute_check_value(call, attr, value));
+    }
     RUNTIME_TRY(check_attribute(call, node, attr, value));
     if (attr == cudaLaunchAttributeCooperative) return api_finish(set_cooperative(call, node, value->cooperative));
     RUNTIME_TRY(launch_attribute_check_value(call, attr, value));
@@ -322,6 +327,8 @@ API cudaError_t cudaGraphKernelNodeCopyAttributes(cudaGraphNode_t dst, cudaGraph
     Call call = THIS_CALL;
     RUNTIME_TRY(node_check_type(call, dst, cudaGraphNodeTypeKernel));
     RUNTIME_TRY(node_check_type(call, src, cudaGraphNodeTypeKernel));
+    if (launch_context(dst->spec.work) != launch_context(src->spec.work))
+        return api_finish(refuse(call, cudaErrorInvalidValue, "the nodes belong to different devices or contexts"));
     *node_attributes(dst) = *node_attributes(src);
     bool cooperative = launch_is_cooperative(src->spec.work);
     if (cooperative == launch_is_cooperative(dst->spec.work)) return cudaSuccess;

@@ -25,7 +25,8 @@ API cudaError_t cudaIpcGetMemHandle(cudaIpcMemHandle_t *handle, void *devPtr) {
 
 API cudaError_t cudaIpcOpenMemHandle(void **devPtr, cudaIpcMemHandle_t handle, unsigned flags) {
     IpcToken token = token_in(&handle);
-    RUNTIME_TRY(check_no_flags(THIS_CALL, flags & ~(unsigned)cudaIpcMemLazyEnablePeerAccess));
+    if (flags != cudaIpcMemLazyEnablePeerAccess)
+        return api_finish(refuse(THIS_CALL, cudaErrorInvalidValue, "the flags must be cudaIpcMemLazyEnablePeerAccess"));
     return api_finish(ipc_memory_open(THIS_CALL, &token, devPtr));
 }
 

@@ -44,6 +44,7 @@ API cudaError_t cudaMemPoolGetAccess(enum cudaMemAccessFlags *flags, cudaMemPool
     RUNTIME_TRY(pool_check(call, memPool));
     RUNTIME_TRY(NEED(call, flags));
     RUNTIME_TRY(NEED(call, location));
+    RUNTIME_TRY(location_check_value(call, *location));
     RUNTIME_TRY(location_resolve(call, *location, &place));
     *flags = pool_rights(memPool).of[place];
     return cudaSuccess;
@@ -54,6 +55,7 @@ API cudaError_t cudaMemPoolSetAccess(cudaMemPool_t memPool, const struct cudaMem
 }
 
 API cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t *memPool, int device) {
+    RUNTIME_TRY(device_check(THIS_CALL, device));
     return api_finish(pool_of(THIS_CALL, device_location(device), cudaMemAllocationTypePinned, POOL_DEFAULT, memPool));
 }
 

@@ -39,8 +39,8 @@ API cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsi
 static cudaError_t resolve_for_query(Call call, cudaStream_t *stream, const void *result) {
     TRY(stream_resolve(call, *stream, stream));
     TRY(NEED(call, result));
-    bool refused = stream_is_capturing(*stream) && capture_forbid(call, *stream);
-    return refused ? cudaErrorStreamCaptureUnsupported : cudaSuccess; /* also if the capture was spoilt already */
+    cudaError_t error = capture_forbid(call, *stream);
+    return error == cudaErrorStreamCaptureInvalidated ? cudaErrorStreamCaptureUnsupported : error;
 }
 
 API cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned *flags) {
@@ -52,6 +52,7 @@ API cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned *flags) {
 API cudaError_t cudaStreamGetPriority(cudaStream_t stream, int *priority) {
     RUNTIME_TRY(stream_resolve(THIS_CALL, stream, &stream));
     RUNTIME_TRY(NEED(THIS_CALL, priority));
+    if (stream_is_legacy(stream)) RUNTIME_TRY(capture_forbid(THIS_CALL, stream));
     *priority = stream_info(stream)->attributes.of[cudaLaunchAttributePriority].priority;
     return cudaSuccess;
 }

@@ -114,7 +114,6 @@ static void sampler_from_driver(const CUDA_TEXTURE_DESC *from, ElementFormat ele
                                        !!(from->flags & CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION),
                                    .seamlessCubemap = !!(from->flags & CU_TRSF_SEAMLESS_CUBEMAP)};
     memcpy(to->addressMode, from->addressMode, sizeof to->addressMode);
-    memcpy(to->borderColor, from->borderColor, sizeof to->borderColor);
 }
 
 static cudaError_t create_texture(Call call, cudaTextureObject_t *handle, const struct cudaResourceDesc *resource,
