@@ -92,16 +92,19 @@ static void mappingAccess() {
     EXPECT(cudaDeviceSynchronize() == cudaErrorIllegalAddress);
 }
 
-static __global__ void writeAndRead(u32 *to, const u32 *from, int rounds) {
-    for (int round = 0; round < rounds; round++) to[threadIdx.x] = from[threadIdx.x] * 3 + round;
+enum { ROW = 12, ROWS = 100 };
+
+// If the two led to different memory, the sum could stay in a register until the loop ends.
+static __host__ __device__ void sumInPlace(u32 *to, const u32 *from, int length) {
+    for (int k = 0; k < length; k++) to[2] = to[2] * 3 + from[k % ROW];
 }
 
-static __global__ void runningSum(u32 *to, const u32 *from, int length) {
-    for (int i = 1; i < length; i++) to[threadIdx.x * length + i] = from[threadIdx.x * length + i - 1] + i;
+static __global__ void sumRows(u32 *to, const u32 *from, int length) {
+    sumInPlace(to + threadIdx.x * ROW, from + threadIdx.x * ROW, length);
 }
 
 // Two addresses lead to one memory, so each thread reads what it has just written. A GPU's cache keeps the two apart
-// unless the kernel has a proxy fence, so the answers are those of the same loops on the host.
+// unless the kernel has a proxy fence, so the answers are those of the same loop on the host.
 static void mappedTwice() {
     const size_t size = 2 << 20;
     CUmemAllocationProp prop = {CU_MEM_ALLOCATION_TYPE_PINNED, {}, {CU_MEM_LOCATION_TYPE_DEVICE, 0}};
@@ -113,16 +116,11 @@ static void mappedTwice() {
         CK(cuMemAddressReserve(&view, size, 0, 0, 0));
         CK(cuMemMap(view, size, 0, handle, 0)), CK(cuMemSetAccess(view, size, &access, 1));
     }
-    u32 *a = (u32 *)views[0], *b = (u32 *)views[1], folded = 1, sum = 1;
-    for (int round = 0; round < 10; round++) folded = folded * 3 + round;
-    for (int i = 1; i < 16; i++) sum += i;
-    for (int launch = 0; launch < 3; launch++) {
-        CK(cuMemsetD32(views[0], 1, 64 * 16));
-        writeAndRead<<<1, 64>>>(a, b, 10);
-        EXPECT(download(b, 64) == std::vector<u32>(64, folded));
-        runningSum<<<1, 64>>>(b, a, 16);
-        EXPECT(download(a, 64 * 16).back() == sum);
-    }
+    std::vector<u32> words = Rng{1}.values<u32>(ROWS * ROW);
+    CK(cuMemcpyHtoD(views[0], words.data(), words.size() * sizeof(u32)));
+    for (int row = 0; row < ROWS; row++) sumInPlace(&words[row * ROW], &words[row * ROW], 30);
+    sumRows<<<1, ROWS>>>((u32 *)views[0], (u32 *)views[1], 30);
+    EXPECT(download((u32 *)views[1], words.size()) == words);
 }
 
 static void typedOverloads() {
