@@ -28,6 +28,7 @@ static void reshape(Func *fn, const KnownArguments *arguments) {
     fn->program->separate_pointers = arguments->separate_pointers;
     ir_unroll_loops(fn);
     ir_protect_broadcasts(fn);
+    ir_drop_repeated_loads(fn);
     ir_move_invariant_accesses(fn);
 }
 

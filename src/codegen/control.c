@@ -200,12 +200,9 @@ static void lower_block(Control *c, Block *block) {
     begin_block(c, block);
     plan_runs(e, block);
     const Block *rejoin = c->places[block->index].rejoin;
-    for (const Inst *inst = block->first; inst; inst = inst->next) {
+    IR_FOR_EACH_INST(inst, block) {
         if (inst == block->last && rejoin) ll_set(e->l, c->places[rejoin->index].waiting, e->mask);
-        if (inst->op == OP_TURNS)
-            inst = lower_turns(e, inst);
-        else
-            lower_step(c, inst);
+        lower_step(c, inst);
     }
 }
 

@@ -65,6 +65,7 @@ typedef struct {
 
     VEC(struct Walk *) walks;
     Map reaches;
+    struct Turns *turns; /* that are being lowered, if any */
 
     Val warp; /* an alloca */
     Val block_state, slots, trip, frame, call_words;

@@ -101,6 +101,7 @@ void lower_instruction(Emitter *e, const Inst *inst) {
     const Llvm *l = e->l;
     switch (inst->op) {
     case OP_CONST:
+    case OP_COLLECT:
     case OP_RESULT: break;
     case OP_SPECIAL: value_define_one(e, inst, special(e, (Special)inst->imm)); break;
     case OP_SYMBOL:
@@ -114,7 +115,9 @@ void lower_instruction(Emitter *e, const Inst *inst) {
     case OP_ACTIVE_MASK: value_define_one(e, inst, e->mask); break;
     case OP_ACTIVE_COUNT: value_define_one(e, inst, ll_resize(l, LL_MATH(l, "llvm.ctpop", e->mask), 32, false)); break;
     case OP_IS_FIRST: value_define_mask(e, inst, first_active_lane(e)); break;
-    case OP_FIRST: value_define_one(e, inst, value_in_lane(e, inst->args[0], ll_trailing_zeros(l, e->mask))); break;
+    case OP_FIRST: value_define_one(e, inst, lower_first(e, inst)); break;
+    case OP_TURNS: begin_turns(e, inst); break;
+    case OP_TURNS_END: end_turns(e, inst); break;
     case OP_LOAD:
     case OP_STORE:
     case OP_ATOMIC: lower_access(e, inst); break;

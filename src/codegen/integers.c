@@ -39,13 +39,23 @@ static Val divide_words(const Llvm *l, Val x, Val y) {
     return ll_cast(l, LLVMFPToUI, ll_op(l, LLVMFMul, centred, reciprocal), LLVMTypeOf(x));
 }
 
-/* `divisor` is y, or y's scalar. Vectors hold at most 32 significant bits. */
+/* By a scalar that is not zero. Its reciprocal, rounded down, gives a quotient that is short by at most one. */
+static Val divide_long(const Llvm *l, Val x, Val y) {
+    Val reciprocal = ll_splat(l, ll_op(l, LLVMUDiv, ll_like(y, UINT64_MAX), y), ll_lanes(x));
+    Val guess = multiply_high_by_halves(l, x, reciprocal), divisor = ll_splat(l, y, ll_lanes(x));
+    Val is_short = ll_cmp(l, LLVMIntUGE, ll_op(l, LLVMSub, x, ll_op(l, LLVMMul, guess, divisor)), divisor);
+    return ll_op(l, LLVMAdd, guess, ll_resize(l, is_short, 64, false));
+}
+
+/* `divisor` is y, or y's scalar. If it is a vector, both operands hold at most 32 significant bits. */
 static Val divide(const Llvm *l, Val x, Val y, Val divisor, bool is_signed, bool remainder) {
     unsigned bits = ll_bits(x);
     Val by_zero = ll_cmp_imm(l, LLVMIntEQ, divisor, 0);
     Val safe = ll_select(l, by_zero, ll_like(divisor, 1), is_signed ? magnitude(l, divisor) : divisor);
     Val dividend = is_signed ? magnitude(l, x) : x, quotient;
-    if (ll_lanes(x))
+    if (ll_lanes(x) && bits == 64 && !ll_lanes(divisor))
+        quotient = divide_long(l, dividend, safe);
+    else if (ll_lanes(x))
         quotient = ll_resize(l, divide_words(l, ll_resize(l, dividend, 32, false), ll_resize(l, safe, 32, false)), bits,
                              false);
     else
@@ -62,7 +72,7 @@ static Val divide_by_variable(Emitter *e, const Inst *inst, Val x, Val y, bool i
     const Llvm *l = e->l;
     const Inst *second = inst->args[1];
     Val divisor = emit_is_uniform(e, second) ? value_scalar(e, second) : y;
-    if (!ll_lanes(x) || inst->type != TY_B64) return divide(l, x, y, divisor, is_signed, remainder);
+    if (!ll_lanes(divisor) || inst->type != TY_B64) return divide(l, x, y, divisor, is_signed, remainder);
 
     /* Most 64-bit divisions are of small indices. Inactive lanes may be large, so their divisors are made harmless. */
     Val is_small = ll_cmp_imm(l, LLVMIntULE, ll_op(l, LLVMOr, x, y), UINT32_MAX);

@@ -47,6 +47,8 @@ static Address decompose(Emitter *e, const Inst *address) {
     } else if (extends) {
         lanes.index = ll_resize(l, value_vector(e, node->args[0]), 32, node->op == OP_SEXT);
         if (node->op == OP_ZEXT && maybe_ones(node) > INT32_MAX) lanes.form = INDEX_UNSIGNED;
+    } else if (maybe_ones(node) <= INT32_MAX) {
+        lanes.index = ll_resize(l, value_vector(e, node), 32, false);
     } else {
         lanes = (LaneAddresses){ll_i64(l, 0), value_vector(e, address), INDEX_WIDE, 1};
     }

@@ -19,8 +19,11 @@ bool may_split(const Emitter *e, const Inst *inst);
 /* Whether that can happen even if all lanes are active. */
 bool may_lose_lanes(const Emitter *e, const Inst *inst);
 
-/* turns.c: returns the last instruction that it has lowered. */
-const Inst *lower_turns(Emitter *e, const Inst *begin);
+/* turns.c */
+void begin_turns(Emitter *e, const Inst *begin);
+void end_turns(Emitter *e, const Inst *end);
+/* Inside turns or not. */
+Val lower_first(Emitter *e, const Inst *first);
 
 /* integers.c and floats.c: `args` are all scalars or all vectors, apart from a select's condition. */
 Val lower_integer(Emitter *e, const Inst *inst, const Val *args);

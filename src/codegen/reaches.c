@@ -42,29 +42,34 @@ static Val plain_index(Emitter *e, const Reach *reach, const RunGroup *group) {
     return is_plain ? value_scalar(e, term->args[0]) : NULL;
 }
 
-static Val distance_to(Emitter *e, const Reach *reach, Val base) {
-    return ll_op(e->l, LLVMSub, base, value_scalar(e, reach->pointer));
+/* The sum without the pointer, as far as its terms are at hand. */
+static Val distance_to(Emitter *e, const Reach *reach, const Inst *sum) {
+    const Llvm *l = e->l;
+    if (sum == reach->pointer || sum->block != e->block)
+        return ll_op(l, LLVMSub, value_scalar(e, sum), value_scalar(e, reach->pointer));
+    unsigned side = sum->args[1] == reach->pointer;
+    return ll_op(l, LLVMAdd, distance_to(e, reach, sum->args[side]), value_scalar(e, sum->args[1 - side]));
 }
 
-Val reach_covers(Emitter *e, const Reach *reach, const RunGroup *group, Val base) {
+Val reach_covers(Emitter *e, const Reach *reach, const RunGroup *group) {
     const Llvm *l = e->l;
     Val index = plain_index(e, reach, group);
-    if (!index) index = in_elements(l, &group->site, distance_to(e, reach, base));
+    if (!index) index = in_elements(l, &group->site, distance_to(e, reach, group->root));
     return ll_cmp(l, LLVMIntULT, ll_op_imm(l, LLVMSub, index, (uint64_t)reach->skipped), ll_get(l, reach->count));
 }
 
-void reach_learn(Emitter *e, const Reach *reach, const RunGroup *group, Val base, Val real) {
+void reach_learn(Emitter *e, const Reach *reach, const RunGroup *group, Val real) {
     const Llvm *l = e->l;
     Val first =
         ll_op_imm(l, LLVMAdd, value_scalar(e, reach->pointer), (uint64_t)reach->skipped * group->site.alignment);
     Val before = in_elements(l, &group->site, ll_op(l, LLVMSub, first, SLOT_WORD(e, group->slot, start)));
     ll_set(l, reach->count, LL_MATH(l, "llvm.usub.sat", SLOT_WORD(e, group->slot, limit), before));
-    ll_set(l, reach->real, ll_at_dynamic(l, real, LLVMBuildNeg(l->builder, distance_to(e, reach, base), "")));
+    ll_set(l, reach->real, ll_at_dynamic(l, real, LLVMBuildNeg(l->builder, distance_to(e, reach, group->root), "")));
 }
 
-Val reach_translate(Emitter *e, const Reach *reach, const RunGroup *group, Val base) {
+Val reach_translate(Emitter *e, const Reach *reach, const RunGroup *group) {
     const Llvm *l = e->l;
     Val real = ll_get(l, reach->real), index = plain_index(e, reach, group);
-    if (!index) return ll_at_dynamic(l, real, distance_to(e, reach, base));
+    if (!index) return ll_at_dynamic(l, real, distance_to(e, reach, group->root));
     return LLVMBuildGEP2(l->builder, LLVMArrayType2(ll_int(l, 8, 0), group->site.alignment), real, &index, 1, "");
 }

@@ -9,8 +9,7 @@ typedef struct Reach Reach;
 
 /* NULL if the group has no use for one. */
 const Reach *reach_of(Emitter *e, const RunGroup *group);
-/* These take the value of the group's root. */
-Val reach_covers(Emitter *e, const Reach *reach, const RunGroup *group, Val base);
+Val reach_covers(Emitter *e, const Reach *reach, const RunGroup *group);
 /* After the group's slot has led to `real`. */
-void reach_learn(Emitter *e, const Reach *reach, const RunGroup *group, Val base, Val real);
-Val reach_translate(Emitter *e, const Reach *reach, const RunGroup *group, Val base);
+void reach_learn(Emitter *e, const Reach *reach, const RunGroup *group, Val real);
+Val reach_translate(Emitter *e, const Reach *reach, const RunGroup *group);

@@ -78,12 +78,12 @@ static Val ask_unless_passed(Emitter *e, const RunGroup *group, uint32_t site, u
 
 static Val check_by_slot(Emitter *e, const RunGroup *group, uint32_t site, unsigned piece, Val base) {
     const Reach *reach = reach_of(e, group);
-    If branch = reach ? ll_unless(e->l, reach_covers(e, reach, group, base)) : (If){0};
+    If branch = reach ? ll_unless(e->l, reach_covers(e, reach, group)) : (If){0};
     Val real = ask_unless_passed(e, group, site, piece, base, test_slot(e, &group->site, group->slot, base));
     if (!reach) return real;
-    reach_learn(e, reach, group, base, real);
+    reach_learn(e, reach, group, real);
     ll_end_if(e->l, &branch);
-    return reach_translate(e, reach, group, base);
+    return reach_translate(e, reach, group);
 }
 
 void test_group(Emitter *e, RunGroup *group) {

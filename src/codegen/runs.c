@@ -45,6 +45,19 @@ static void store_scalar_pieces(Emitter *e, const Inst *inst, const Val *pointer
     }
 }
 
+static bool loads_term(const Loop *loop, const Inst *value, unsigned depth) {
+    if (!loop_contains(loop, value->block)) return false;
+    for (uint32_t i = 0; depth > 0 && value->flags & IR_PURE && i < value->arg_count; i++)
+        if (loads_term(loop, value->args[i], depth - 1)) return true;
+    return value->op == OP_LOAD;
+}
+
+/* Whether each trip of its loop looks up which row to use, so that what lies ahead is anybody's guess. */
+static bool jumps_with_data(const Inst *access) {
+    enum { SEARCH_DEPTH = 7 };
+    return access->block->loop && loads_term(access->block->loop, access->args[0], SEARCH_DEPTH);
+}
+
 static void move_strided(Emitter *e, const Inst *inst, RunGroup *group, Runs *runs) {
     Shape shape = group->shape;
     Transfer transfer = transfer_begin(e, inst);
@@ -53,7 +66,7 @@ static void move_strided(Emitter *e, const Inst *inst, RunGroup *group, Runs *ru
     int64_t offset = ir_split_offset(inst->args[0]).offset;
     bool new_stream =
         !group->prefetched || llabs(offset - group->prefetched_offset) >= (int64_t)e->lanes * shape.stride;
-    runs->prefetches = new_stream && !space_has_window(inst->access.space);
+    runs->prefetches = new_stream && !space_has_window(inst->access.space) && !jumps_with_data(inst);
     if (runs->prefetches) {
         group->prefetched = true;
         group->prefetched_offset = offset;

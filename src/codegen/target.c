@@ -29,8 +29,10 @@ static void initialize_llvm(void) {
     LLVMInitializeX86TargetMC();
     LLVMInitializeX86AsmPrinter();
     LLVMInitializeX86AsmParser();
-    /* These take a tenth of the time, and gain nothing on processors that reorder so much themselves. */
-    static const char *const options[] = {"heddle", "-disable-post-ra", "-disable-x86-domain-reassignment"};
+    /* The first two take a tenth of the time, and gain nothing on processors that reorder so much themselves. The third
+     * would turn choices on the data into branches. */
+    static const char *const options[] = {"heddle", "-disable-post-ra", "-disable-x86-domain-reassignment",
+                                          "-x86-cmov-converter=false"};
     LLVMParseCommandLineOptions(COUNT_OF(options), options, NULL);
 }
 

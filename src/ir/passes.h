@@ -30,6 +30,8 @@ uint64_t ir_fix_arguments(Func *fn, const KnownArguments *arguments);
 void ir_unroll_loops(Func *fn);
 /* Lets all warps read a result in shared memory before one of them overwrites it. */
 void ir_protect_broadcasts(Func *fn);
+/* Reuses what a load has read, across stores to other allocations. */
+void ir_drop_repeated_loads(Func *fn);
 /* Takes accesses to a fixed address out of their loops. */
 void ir_move_invariant_accesses(Func *fn);
 /* Marks the loops that may be waiting for another thread, by leaving one `yield` in the latch of each. */
@@ -72,5 +74,5 @@ void ir_split_inductions(Func *fn, const Shapes *shapes);
 void ir_narrow_integers(Func *fn, const Shapes *shapes);
 /* Gives loops whose lanes thin out a scalar copy, for the last few. */
 void ir_finish_stragglers(Func *fn, const Shapes *shapes);
-/* Makes scalar code of the gathers in such loops, where that is quicker for all lanes. Nothing may move after this. */
+/* Makes scalar code of each trip of such a loop, where that is quicker for all lanes. Nothing may move after this. */
 void ir_take_turns(Func *fn, const Shapes *shapes);

@@ -45,16 +45,15 @@ static bool results_keep_shape(const Finisher *f, const Loop *loop) {
 static unsigned break_even(const Finisher *f, const Loop *loop) {
     const Thinning *t = &f->thinning;
     unsigned vector = 0, scalar = LANE_START, size = 0;
-    bool gathers = false, takes_turns = false;
+    bool gathers = false;
     IR_FOR_EACH_IN_LOOP(inst, t->fn, loop) {
         if (ir_meets_other_lanes(inst) || inst->op == OP_ROUTINE || ++size > LARGEST_LOOP) return 0;
         gathers |= access_is_scattered(t, inst);
-        takes_turns |= inst == inst->block->last && block_takes_turns(t, inst->block);
         vector += vector_cost(t, inst);
         scalar += inst->flags & IR_MEMORY ? SCALAR_ACCESS : inst->op == OP_BRANCH ? SCALAR_BRANCH : 1;
     }
     if (!gathers || !results_keep_shape(f, loop)) return 0;
-    return MIN(vector / scalar, takes_turns ? MOST_AFTER_TURNS : t->shapes->lanes * 3 / 4);
+    return MIN(vector / scalar, loop_takes_turns(t, loop) ? MOST_AFTER_TURNS : t->shapes->lanes * 3 / 4);
 }
 
 static void use_scalars(Finisher *f) {

@@ -28,5 +28,5 @@ unsigned vector_cost(const Thinning *t, const Inst *inst);
 /* The value as the first active lane has it, at the cursor. */
 Inst *first_lane_value(Thinning *t, Builder *b, Inst *value);
 
-/* turns.c: whether ir_take_turns will make scalar code of the block's gathers. */
-bool block_takes_turns(const Thinning *t, const Block *block);
+/* turns.c: whether ir_take_turns will make scalar code of its trips. */
+bool loop_takes_turns(const Thinning *t, const Loop *loop);

@@ -1,51 +1,25 @@
-/* In a loop that thins out, lets the active lanes take turns through a block's gathers and what depends on them.
+/* Where the data gives each lane its number of trips, lets the active lanes take turns through each trip, as scalar
+ * code.
  *
  * That costs nothing for idle lanes. And since the loop's own counting stays in vectors, the processor mispredicts once
  * for each trip of the warp, where lanes that ran the whole loop in turn would each do so. */
+#include "ir/aliases.h"
 #include "ir/passes.h"
 #include "ir/thinning.h"
 
 /* As in vector_cost. */
-enum { TURN_START = 8, SCALAR_LOAD = 3, SCALAR_DIVISION = 4, SCALAR_ARITHMETIC = 1 };
-enum { FEWEST_GATHERS = 2, LONGEST_TURN = 100, SEARCH_DEPTH = 6 };
+enum { TURN_START = 10, SCALAR_ACCESS = 3, SCALAR_DIVISION = 4, SCALAR_BRANCH = 16, SCALAR_ARITHMETIC = 1 };
+enum { FEWEST_GATHERS = 2, SEARCH_DEPTH = 6 };
 
+/* The part of a trip from `first` up to `test`, the branch that ends it. */
 typedef struct {
-    Inst *members[LONGEST_TURN];
-    unsigned count;
-    Inst *end; /* they all move to just before this */
+    const Loop *loop;
+    Inst *first, *test;
 } Turn;
 
-static bool is_member(const Turn *turn, const Inst *inst) {
-    for (unsigned i = 0; i < turn->count; i++)
-        if (turn->members[i] == inst) return true;
-    return false;
-}
-
-/* Whether it has a scalar form, and loads may move past it. */
-static bool is_plain(const Inst *inst) {
-    if (inst->op == OP_LOAD)
-        return inst->access.order == ORDER_WEAK && inst->access.space != SPACE_LOCAL &&
-               inst->access.space != SPACE_GENERIC;
-    return inst->flags & IR_PURE && !(inst->flags & IR_VARIES) &&
-           !(inst->flags & IR_ROUNDS && inst->imm != ROUND_NEAREST);
-}
-
-static Turn find_turn(const Thinning *t, const Block *block) {
-    Turn turn = {.end = block_after_phis(block)};
-    for (; is_plain(turn.end); turn.end = turn.end->next) {
-        bool joins = access_is_scattered(t, turn.end);
-        for (uint32_t i = 0; i < turn.end->arg_count; i++) joins |= is_member(&turn, turn.end->args[i]);
-        if (joins && turn.count == LONGEST_TURN) return (Turn){0};
-        if (joins) turn.members[turn.count++] = turn.end;
-    }
-    return turn;
-}
-
-static unsigned scalar_cost(const Inst *inst) {
-    if (inst->op == OP_LOAD) return SCALAR_LOAD;
-    if (inst->op == OP_FDIV || inst->op == OP_FSQRT || ir_is_division(inst)) return SCALAR_DIVISION;
-    return inst->op == OP_RESULT || (inst->type == TY_B64 && ir_is_linear(inst)) ? 0 : SCALAR_ARITHMETIC;
-}
+#define FOR_EACH_IN_TURN(inst, fn, turn)                                                                               \
+    for (Inst *inst = (turn).first; inst != (turn).test;                                                               \
+         inst = inst->next ? inst->next : (fn)->blocks.items[inst->block->index + 1]->first)
 
 /* Whether the value changes only as the loop's counters do. */
 static bool is_counted(const Loop *loop, const Inst *value, unsigned depth) {
@@ -56,55 +30,103 @@ static bool is_counted(const Loop *loop, const Inst *value, unsigned depth) {
     return true;
 }
 
-/* Whether the data has given each lane a number of trips. A search may well keep all its lanes to the end. */
-static bool has_ragged_rows(const Thinning *t, const Loop *loop) {
-    IR_FOR_EACH_IN_LOOP(inst, t->fn, loop)
-        if (inst->op == OP_BRANCH && block_leaves(inst->block, loop) && t->from_data[inst->id] &&
-            is_counted(loop, inst->args[0], SEARCH_DEPTH))
-            return true;
-    return false;
+/* No `test` unless the data has given each lane a number of trips. A search may well keep all its lanes to the end. */
+static Turn find_turn(const Thinning *t, const Loop *loop) {
+    Block *start = loop->header, *end = loop->latch->dominator;
+    if (loop->latch->predecessors.count != 1 || !block_leaves(end, loop) || !loop_is_innermost(t->fn, loop) ||
+        !t->from_data[end->last->id] || is_uniform(t->shapes, end->last) ||
+        !is_counted(loop, end->last->args[0], SEARCH_DEPTH))
+        return (Turn){0};
+    /* The stragglers' way out. */
+    if (start != end && block_leaves(start, loop)) start = t->fn->blocks.items[start->index + 1];
+    return (Turn){loop, block_after_phis(start), end->last};
+}
+
+static bool can_be_scalar(const Turn *turn, const Inst *inst) {
+    if (inst->flags & IR_ENDS_BLOCK) return !block_leaves(inst->block, turn->loop);
+    if (inst->flags & IR_MEMORY)
+        return !ir_orders_memory(inst) && inst->access.space != SPACE_LOCAL && inst->access.space != SPACE_GENERIC;
+    return inst->op == OP_PHI || (inst->flags & IR_PURE && !(inst->flags & IR_VARIES) &&
+                                  !(inst->flags & IR_ROUNDS && inst->imm != ROUND_NEAREST));
+}
+
+static unsigned scalar_cost(const Inst *inst) {
+    if (inst->flags & IR_MEMORY) return SCALAR_ACCESS;
+    if (inst->op == OP_BRANCH) return SCALAR_BRANCH;
+    if (inst->op == OP_FDIV || inst->op == OP_FSQRT || ir_is_division(inst)) return SCALAR_DIVISION;
+    bool is_free = inst->op == OP_RESULT || inst->op == OP_PHI || (inst->type == TY_B64 && ir_is_linear(inst));
+    return is_free ? 0 : SCALAR_ARITHMETIC;
 }
 
 /* On an average trip, a little over half of the lanes are active. */
-bool block_takes_turns(const Thinning *t, const Block *block) {
-    if (!block->loop || !has_ragged_rows(t, block->loop)) return false;
-    Turn turn = find_turn(t, block);
+bool loop_takes_turns(const Thinning *t, const Loop *loop) {
+    Turn turn = find_turn(t, loop);
     unsigned vector = 0, scalar = TURN_START, gathers = 0;
-    for (unsigned i = 0; i < turn.count; i++) {
-        gathers += access_is_scattered(t, turn.members[i]);
-        vector += vector_cost(t, turn.members[i]);
-        scalar += scalar_cost(turn.members[i]);
+    FOR_EACH_IN_TURN(inst, t->fn, turn) {
+        if (!can_be_scalar(&turn, inst)) return false;
+        if (is_counted(loop, inst, SEARCH_DEPTH)) continue;
+        gathers += access_is_scattered(t, inst);
+        vector += vector_cost(t, inst);
+        scalar += scalar_cost(inst);
     }
     return gathers >= FEWEST_GATHERS && scalar * t->shapes->lanes * 5 / 8 < vector;
 }
 
+typedef struct {
+    Thinning *thinning;
+    Turn turn;
+    Inst *end;
+    const bool *inside; /* these two by Inst.id */
+    Inst **afterwards;
+} Results;
+
+/* The counting is done again, in vectors. */
+static Inst *after_turns(Results *r, Inst *value) {
+    if (!r->inside[value->id] || is_uniform(r->thinning->shapes, value)) return value;
+    Inst **known = &r->afterwards[value->id], *args[3];
+    if (*known) return *known;
+    bool counted = is_counted(r->turn.loop, value, SEARCH_DEPTH);
+    for (uint32_t i = 0; counted && i < value->arg_count; i++) args[i] = after_turns(r, value->args[i]);
+    Builder b = ir_before(r->thinning->fn, counted ? r->turn.test : r->end->next);
+    return *known = counted ? ir_emit_like(&b, value, args) : ir_unary(&b, OP_COLLECT, value);
+}
+
+/* One load of each row. */
+static void mark_walks(const Thinning *t, Turn turn) {
+    bool *marked = IR_INST_TABLE(t->fn, bool);
+    FOR_EACH_IN_TURN(inst, t->fn, turn) {
+        if (inst->op != OP_LOAD || !access_is_scattered(t, inst)) continue;
+        const Inst *row = ir_split_offset(inst->args[0]).root;
+        if (!marked[row->id] && is_counted(turn.loop, row, SEARCH_DEPTH)) inst->flags |= IR_WALKS;
+        marked[row->id] = true;
+    }
+}
+
+/* Once its operands are one lane's, each instruction is scalar by its shape. */
 static void take_turns(Thinning *t, Turn turn) {
-    Builder b = ir_before(t->fn, turn.end);
-    Inst *scalars[LONGEST_TURN];
-    ir_emit(&b, OP_TURNS, TY_VOID, 0, NULL);
-    for (unsigned i = 0; i < turn.count; i++) {
-        const Inst *member = turn.members[i];
-        Inst *args[3];
-        for (uint32_t k = 0; k < member->arg_count; k++) args[k] = first_lane_value(t, &b, member->args[k]);
-        t->scalars[member->id] = scalars[i] = ir_emit_like(&b, member, args);
-        if (member->op == OP_LOAD && is_counted(b.block->loop, member->args[0], SEARCH_DEPTH))
-            scalars[i]->flags |= IR_WALKS;
-    }
-    ir_emit(&b, OP_TURNS_END, TY_VOID, 0, NULL);
-    for (unsigned i = 0; i < turn.count; i++) {
-        Inst *member = turn.members[i];
-        if (member->type == TY_TUPLE)
-            ir_remove(member);
-        else
-            ir_replace(member, ir_unary(&b, OP_COLLECT, scalars[i]));
-    }
+    Func *fn = t->fn;
+    uint32_t original_limit = fn->inst_limit;
+    bool *inside = IR_INST_TABLE(fn, bool);
+    FOR_EACH_IN_TURN(inst, fn, turn) inside[inst->id] = true;
+    mark_walks(t, turn);
+    Builder start = ir_before(fn, turn.first), end = ir_before(fn, turn.test);
+    Results results = {t, turn, .inside = inside, .afterwards = IR_INST_TABLE(fn, Inst *)};
+    ir_emit(&start, OP_TURNS, TY_VOID, 0, NULL);
+    results.end = ir_emit(&end, OP_TURNS_END, TY_VOID, 0, NULL);
+    IR_FOR_EACH(user, fn)
+        for (uint32_t i = 0; user->id < original_limit && !inside[user->id] && i < user->arg_count; i++)
+            user->args[i] = after_turns(&results, user->args[i]);
+    turn.test = results.end;
+    FOR_EACH_IN_TURN(user, fn, turn)
+    for (uint32_t i = 0; i < user->arg_count; i++)
+        if (!inside[user->args[i]->id]) user->args[i] = first_lane_value(t, &start, user->args[i]);
 }
 
 void ir_take_turns(Func *fn, const Shapes *shapes) {
     Thinning t = thinning_find(fn, shapes);
-    bool *chosen = IR_BLOCK_TABLE(fn, bool);
-    IR_FOR_EACH_BLOCK(block, fn) chosen[block->index] = block_takes_turns(&t, block);
+    VEC(Turn) turns = {0};
     IR_FOR_EACH_BLOCK(block, fn)
-        if (chosen[block->index]) take_turns(&t, find_turn(&t, block));
-    ir_apply_replacements(fn);
+        if (block->loop && block == block->loop->header && loop_takes_turns(&t, block->loop))
+            VEC_PUSH(fn->program->arena, turns, find_turn(&t, block->loop));
+    VEC_FOR_EACH(turn, turns) take_turns(&t, *turn);
 }

@@ -24,6 +24,14 @@ struct Shift {
     }
 };
 
+struct LoadAgain {
+    __host__ __device__ static void run(const unsigned *in, unsigned *out, int) {
+        out[1] = in[1] + in[2];
+        if (in[2] % 3) out[2] = in[1] * in[2];
+        out[3] = in[1] - in[2];
+    }
+};
+
 struct ChooseTarget {
     __host__ __device__ static void run(const unsigned *in, unsigned *out, int length) {
         unsigned *to = out;
@@ -67,6 +75,6 @@ int main() {
     unsigned *device[2];
     for (unsigned *&buffer : device) cudaMalloc(&buffer, WORDS * sizeof(unsigned));
     return failures<SumInPlace>(device) + failures<ScaleByFirst>(device) + failures<Shift>(device) +
-               failures<ChooseTarget>(device) !=
+               failures<LoadAgain>(device) + failures<ChooseTarget>(device) !=
            0;
 }

@@ -87,6 +87,18 @@ PATTERN(LocalBytes) {
     out[i] = own[in[i] % 11] | own[x % 11] << 8;
 }
 
+// Divisors that all lanes share, of every length and both signs, under dividends next to their multiples.
+PATTERN(LongDivision) {
+    uint64_t sum = 0;
+    for (int bits = 0; bits < 64; bits++) {
+        uint64_t divisor = (-(uint64_t)width >> bits) | 1, wide = (in[i] * 0x9e3779b97f4a7c15) >> x % 8;
+        if (y % 2) wide = wide / divisor * divisor - x % 2;
+        sum = sum * 3 + wide / divisor + ~(uint64_t)x % (divisor + 1) + (int64_t)wide / (int64_t)divisor +
+              (int64_t)wide % -(int64_t)divisor;
+    }
+    out[i] = (uint32_t)(sum ^ sum >> 32);
+}
+
 PATTERN(Division) {
     int64_t wide = (int64_t)as<uint64_t>(in)[i] >> (y % 2 * 40);
     out[i] = (uint32_t)(wide / (width - 100) + wide % (x + 1)) + in[i] / width + (uint32_t)((int)in[i] % (x - 80));
@@ -268,7 +280,7 @@ int main() {
     cudaMalloc(&device_out, WORDS * sizeof(uint32_t));
     cudaMemcpy(device_in, input.data(), WORDS * sizeof(uint32_t), cudaMemcpyDefault);
     return all_failures<Stencil, LastWords, Reversed, Pixels, Structs, OwnRows, ScatteredVectors, Clamped, Tables,
-                        LocalBytes, Division, RowAndColumn, WideStructs, Butterfly, Resampled, SmallNumbers, GridStride,
-                        Ranges, TwoSources, Overlapping, FewBins, TwoKindsOfBins, CountThenRead, Stragglers, FewEnter,
-                        NeighbouringAtomics, EitherRun, WidenedBound>() != 0;
+                        LocalBytes, LongDivision, Division, RowAndColumn, WideStructs, Butterfly, Resampled,
+                        SmallNumbers, GridStride, Ranges, TwoSources, Overlapping, FewBins, TwoKindsOfBins,
+                        CountThenRead, Stragglers, FewEnter, NeighbouringAtomics, EitherRun, WidenedBound>() != 0;
 }

@@ -1,7 +1,9 @@
 // Rows whose lengths the data decides, against the same code on the host.
+#include <algorithm>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <vector>
 
 enum { ROWS = 333, HALF_TABLE = 500 };
 
@@ -9,10 +11,9 @@ enum { ROWS = 333, HALF_TABLE = 500 };
 #define ROW(Name)                                                                                                      \
     struct Name {                                                                                                      \
         template <class T>                                                                                             \
-        __host__ __device__ static T run(const int *columns, const T *values, const T *table, int k, int end);         \
+        __host__ __device__ static T run(const int *columns, T *values, const T *table, int k, int end);               \
     };                                                                                                                 \
-    template <class T>                                                                                                 \
-    __host__ __device__ T Name::run(const int *columns, const T *values, const T *table, int k, int end)
+    template <class T> __host__ __device__ T Name::run(const int *columns, T *values, const T *table, int k, int end)
 
 ROW(Product) {
     T sum = k;
@@ -36,13 +37,18 @@ ROW(Backwards) {
     return least + where;
 }
 
-// The test is made in the lanes' turns, and decides a branch after them.
 ROW(Filtered) {
     T sum = 0;
     bool is_odd = k % 2;
     for (; k < end; k++)
-        if ((table[columns[k]] % 4 == 0) != is_odd) sum += values[k] / (table[-columns[k]] | 1);
+        if ((table[columns[k]] % 4 == 0) != is_odd)
+            sum += values[k] ^ table[-columns[k]] ^ table[columns[k] / 2] ^ table[columns[k] / 4];
     return sum;
+}
+
+ROW(UpdatesInPlace) {
+    for (; k < end; k++) values[k] = values[k] * table[columns[k]] + table[columns[k] / 2];
+    return end;
 }
 
 ROW(LeavesEarly) {
@@ -55,7 +61,7 @@ ROW(LeavesEarly) {
 }
 
 template <class Row, class T>
-__global__ void on_rows(const int *starts, const int *columns, const T *values, const T *table, T *out) {
+__global__ void on_rows(const int *starts, const int *columns, T *values, const T *table, T *out) {
     int y = blockIdx.x * blockDim.x + threadIdx.x;
     if (y < ROWS) out[y] = Row::run(columns, values, table, starts[y], starts[y + 1]);
 }
@@ -76,10 +82,12 @@ template <class Row, class T> int failures() {
     Managed<int> columns(starts.items[ROWS], 1 - HALF_TABLE, 2 * HALF_TABLE - 1);
     Managed<T> values(starts.items[ROWS], 0, RAND_MAX), table(2 * HALF_TABLE + 1, 0, RAND_MAX), out(ROWS, 0, 1);
     const T *middle = table.items + HALF_TABLE;
+    std::vector<T> expected(values.items, values.items + starts.items[ROWS]);
     on_rows<Row><<<3, 128>>>(starts.items, columns.items, values.items, middle, out.items);
     int wrong = cudaDeviceSynchronize() != cudaSuccess;
     for (int y = 0; y < ROWS; y++)
-        wrong += out.items[y] != Row::run(columns.items, values.items, middle, starts.items[y], starts.items[y + 1]);
+        wrong += out.items[y] != Row::run(columns.items, expected.data(), middle, starts.items[y], starts.items[y + 1]);
+    wrong += !std::equal(expected.begin(), expected.end(), values.items);
     if (wrong) printf("%s: %d rows differ\n", __PRETTY_FUNCTION__, wrong);
     return wrong;
 }
@@ -88,4 +96,4 @@ template <class... Rows> int all_failures() {
     return ((failures<Rows, uint8_t>() + failures<Rows, uint32_t>() + failures<Rows, uint64_t>()) + ...);
 }
 
-int main() { return all_failures<Product, Neighbours, Backwards, Filtered, LeavesEarly>() != 0; }
+int main() { return all_failures<Product, Neighbours, Backwards, Filtered, UpdatesInPlace, LeavesEarly>() != 0; }
