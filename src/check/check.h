@@ -29,8 +29,8 @@ void check_texture_created(Call call, uint64_t handle, uint64_t address);
 void check_texture_rows(Call call, Layout layout, Extent extent);
 void check_texture_destroyed(Call call, uint64_t handle);
 
-/* A host function is about to run in a stream, or has. */
-void check_host_function(void *ticket, bool running);
+/* A host function is about to run in a stream. */
+void check_host_function(void *ticket);
 
 /* A call that the device turns down because the program is wrong. Not for answers that correct programs ask for
  * (not ready, not found, out of memory, already enabled), nor for an earlier error that sticks. These functions are

@@ -54,8 +54,8 @@ static void ordered(Timeline before, Timeline after) {
     if (after == HOST_TIMELINE) in_flight_sweep(NULL);
 }
 
-void check_host_function(void *ticket, bool running) {
-    if (!ticket || !running) return;
+void check_host_function(void *ticket) {
+    if (!ticket) return;
     ticket_start(ticket);
     order_reach(ticket);
     in_flight_sweep(NULL);
@@ -89,11 +89,6 @@ static void finished(void *ticket) {
     ticket_release(ticket);
 }
 
-static void fill_submitted(void *ticket, Call call, const Fill *fill, unsigned dimensions) {
-    (void)ticket, (void)dimensions;
-    check_fill(call, fill);
-}
-
 /* `write` comes with its stack and its source. */
 static void write_rows(Record *record, Use use, Write write, const Layout *layout, Extent extent) {
     if (!record) return;
@@ -122,10 +117,9 @@ static void copy_runs(void *ticket, Call call, const CopyRequest *request) {
     record_release(src);
 }
 
-static void fill_runs(void *ticket, Call call, const Fill *fill, unsigned dimensions) {
-    (void)dimensions;
+static void fill_runs(void *ticket, Call call, const Fill *fill) {
     ticket_start(ticket);
-    if (is_signal(ticket)) check_host_function(ticket, true);
+    if (is_signal(ticket)) check_host_function(ticket);
     Record *dst = extent_is_empty(fill->extent) ? NULL : record_at(fill->dst.address);
     /* Whether a fill of host memory makes its caller wait depends on the call, so none is taken to be in flight. */
     write_rows(dst, (Use){ticket, .blocking = true, .signals = is_signal(ticket)},
@@ -158,7 +152,7 @@ const Watcher *check_watcher(Mode mode) {
         .submitted = submitted,
         .queued = queued,
         .finished = finished,
-        .fill_submitted = fill_submitted,
+        .fill_submitted = check_fill,
         .copy_runs = copy_runs,
         .fill_runs = fill_runs,
         .exiting = exiting,

@@ -68,6 +68,8 @@ static cudaError_t check_shape(Call call, struct cudaExtent extent, unsigned fla
 static const HandleType array_type = {.noun = "CUDA array", .destroy = free};
 static const HandleType mipmap_type = {.noun = "mipmapped array", .destroy = free};
 
+const Array *array_find(const void *handle) { return handle_is_live(&array_type, handle) ? handle : NULL; }
+
 cudaError_t array_resolve(Call call, const void *handle, Array **array) {
     TRY(device_ready(call));
     *array = (Array *)handle;

@@ -26,7 +26,9 @@ typedef struct {
 
 /* These take the handles of either API. */
 cudaError_t array_resolve(Call call, const void *handle, Array **array);
-/* The same, for a call that only asks about it, and so has yet to look at its context. */
+/* NULL unless it is a live array. Nothing is refused. */
+const Array *array_find(const void *handle);
+/* The same as array_resolve, for a call that only asks about it, and so has yet to look at its context. */
 cudaError_t array_query(Call call, const void *handle, Array **array);
 cudaError_t mipmap_resolve(Call call, const void *handle, Mipmap **mipmap);
 

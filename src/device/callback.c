@@ -15,14 +15,13 @@ static cudaError_t run(const Work *work, const Execution *execution) {
     const Callback *item = (const Callback *)work;
     if (device_is_draining()) return cudaSuccess;
     device_output_flush();
-    check_host_function(execution->ticket, true);
+    check_host_function(execution->ticket);
     device_enter_callback(true);
     if (item->callback)
         item->callback(item->stream, execution->context->sticky, item->params.userData);
     else
         item->params.fn(item->params.userData);
     device_enter_callback(false);
-    check_host_function(execution->ticket, false);
     return cudaSuccess;
 }
 

@@ -10,7 +10,6 @@
 typedef struct {
     Work work;
     Fill fill;
-    unsigned dimensions;
     const void *owner; /* the context of its memory */
     bool synchronous;  /* a blocking call waits for it */
 } FillWork;
@@ -48,16 +47,16 @@ static cudaError_t validate(FillWork *item, TransferMode mode) {
     return cudaSuccess;
 }
 
-static void submitted(Work *work, void *ticket) {
+static void submitted(Work *work, [[maybe_unused]] void *ticket) {
     const FillWork *item = (FillWork *)work;
-    WATCH(fill_submitted, ticket, work->call, &item->fill, item->dimensions);
+    WATCH(fill_submitted, work->call, &item->fill);
 }
 
 static cudaError_t run(const Work *work, const Execution *execution) {
     const FillWork *item = (const FillWork *)work;
     Fill fill = item->fill;
     if (!layout_resolve(work->call, &fill.dst, fill.extent)) return cudaErrorIllegalAddress;
-    WATCH(fill_runs, execution->ticket, work->call, &item->fill, item->dimensions);
+    WATCH(fill_runs, execution->ticket, work->call, &item->fill);
     fill_run(&fill);
     return cudaSuccess;
 }
@@ -71,7 +70,7 @@ static bool can_become(const Work *work, const Work *other) {
            (a->extent.width == b->extent.width && a->dst.pitch == b->dst.pitch && a->element_size == b->element_size);
 }
 
-static cudaError_t make(Call call, const Fill *fill, unsigned dimensions, TransferMode mode, Work **work) {
+static cudaError_t make(Call call, const Fill *fill, TransferMode mode, Work **work) {
     static const WorkType type = {
         .node_type = cudaGraphNodeTypeMemset,
         .run = run,
@@ -80,7 +79,6 @@ static cudaError_t make(Call call, const Fill *fill, unsigned dimensions, Transf
         .update_rule = "a fill keeps its context, its height and, if that is over 1, its width and pitch"};
     FillWork *item = work_new(&type, sizeof *item, call);
     item->fill = *fill;
-    item->dimensions = dimensions;
     cudaError_t error = validate(item, mode);
     if (error)
         work_release(&item->work);
@@ -92,14 +90,14 @@ static cudaError_t make(Call call, const Fill *fill, unsigned dimensions, Transf
 static bool is_packed(const Fill *fill) { return fill->dst.slice_pitch == fill->dst.pitch * fill->extent.height; }
 
 /* A node has no depth, so slices become rows if they lie end to end, and otherwise nodes of their own. */
-static cudaError_t record(Call call, Fill fill, unsigned dimensions, Stream *stream) {
+static cudaError_t record(Call call, Fill fill, Stream *stream) {
     Work *work;
-    TRY(make(call, &fill, dimensions, TRANSFER_RECORDED, &work));
+    TRY(make(call, &fill, TRANSFER_RECORDED, &work));
     if (fill.extent.depth == 1) return stream_submit(stream, work);
     work_release(work);
     size_t parts = is_packed(&fill) ? 1 : fill.extent.depth;
     fill.extent = (Extent){fill.extent.width, fill.extent.height * (fill.extent.depth / parts), 1};
-    for (size_t i = 0; i < parts; i++, fill.dst.address += fill.dst.slice_pitch) TRY(record(call, fill, 2, stream));
+    for (size_t i = 0; i < parts; i++, fill.dst.address += fill.dst.slice_pitch) TRY(record(call, fill, stream));
     return cudaSuccess;
 }
 
@@ -115,17 +113,17 @@ static size_t slices_before_overrun(const Fill *fill, TransferMode mode) {
     return fitting < fill->extent.depth ? fitting : 0;
 }
 
-static cudaError_t submit(Call call, const Fill *fill, unsigned dimensions, cudaStream_t handle, TransferMode mode) {
+static cudaError_t submit(Call call, const Fill *fill, cudaStream_t handle, TransferMode mode) {
     Stream *stream;
     Work *work;
     if (extent_is_empty(fill->extent)) return device_ready(call);
     TRY(stream_resolve(call, handle, &stream));
     if (stream_is_capturing(stream))
-        return mode == TRANSFER_BLOCKING ? capture_forbid(call, stream) : record(call, *fill, dimensions, stream);
+        return mode == TRANSFER_BLOCKING ? capture_forbid(call, stream) : record(call, *fill, stream);
     Fill part = *fill;
     part.extent.depth = slices_before_overrun(fill, mode);
-    if (part.extent.depth) TRY(submit(call, &part, dimensions, handle, mode));
-    TRY(make(call, fill, dimensions, mode, &work));
+    if (part.extent.depth) TRY(submit(call, &part, handle, mode));
+    TRY(make(call, fill, mode, &work));
     bool synchronous = ((FillWork *)work)->synchronous || stream_context(stream)->flags & cudaDeviceSyncMemops;
     return mode == TRANSFER_BLOCKING && synchronous ? stream_run(stream, work, WAIT_PROMISED)
                                                     : stream_submit(stream, work);
@@ -140,10 +138,11 @@ static Fill fill_of(const struct cudaMemsetParams *params) {
     return fill;
 }
 
-cudaError_t fill_2d(Call call, const struct cudaMemsetParams *params, unsigned dimensions, cudaStream_t stream,
-                    TransferMode mode) {
+cudaError_t fill_2d(Call call, const struct cudaMemsetParams *params, cudaStream_t stream, TransferMode mode) {
     Fill fill = fill_of(params);
-    return submit(call, &fill, dimensions, stream, mode);
+    if (!call.driver) check_fill_value(call, fill.dst.address, (int)fill.value, fill.extent);
+    if (fill.element_size == 1) fill.value = (uint8_t)fill.value;
+    return submit(call, &fill, stream, mode);
 }
 
 cudaError_t fill_3d(Call call, struct cudaPitchedPtr dst, int value, struct cudaExtent extent, cudaStream_t stream,
@@ -152,11 +151,12 @@ cudaError_t fill_3d(Call call, struct cudaPitchedPtr dst, int value, struct cuda
                  .extent = {extent.width, extent.height, extent.depth},
                  .value = (uint8_t)value,
                  .element_size = 1};
+    check_fill_value(call, fill.dst.address, value, fill.extent);
     if (__builtin_mul_overflow(dst.pitch, dst.ysize, &fill.dst.slice_pitch)) fill.dst.slice_pitch = SIZE_MAX;
     if (!extent_is_empty(fill.extent) && extent.height > dst.ysize)
         return refuse(call, cudaErrorInvalidValue, "a slice has %zu rows (`ysize`), but %zu are filled", dst.ysize,
                       extent.height);
-    return submit(call, &fill, 3, stream, mode);
+    return submit(call, &fill, stream, mode);
 }
 
 cudaError_t fill_work_create(Call call, const struct cudaMemsetParams *params, Work **work) {
@@ -166,7 +166,7 @@ cudaError_t fill_work_create(Call call, const struct cudaMemsetParams *params, W
     Fill fill = fill_of(params);
     if (extent_is_empty(fill.extent))
         return refuse(call, cudaErrorInvalidValue, "a memset node's width and height must not be 0");
-    return make(call, &fill, params->height > 1 ? 2 : 1, TRANSFER_RECORDED, work);
+    return make(call, &fill, TRANSFER_RECORDED, work);
 }
 
 struct cudaMemsetParams fill_work_params(const Work *work) {

@@ -51,7 +51,7 @@ static cudaError_t run_one(Call call, const WordOperation *op, const Execution *
         wait_for(op, word, execution->context);
         return cudaSuccess;
     }
-    WATCH(fill_runs, execution->ticket, call, &fill, 1);
+    WATCH(fill_runs, execution->ticket, call, &fill);
     if (size_of(op) == 4)
         *(_Atomic uint32_t *)word = op->value;
     else

@@ -4,7 +4,9 @@
  * asynchronous call returns. A blocking call waits too, except between two device allocations. */
 #include "device/transfer.h"
 
+#include "device/array.h"
 #include "device/capture.h"
+#include "device/reason.h"
 #include "device/transfer_rules.h"
 
 #include <stdlib.h>
@@ -126,10 +128,19 @@ bool transfer_must_wait(Work *work, enum cudaMemcpySrcAccessOrder order) {
     return order == cudaMemcpySrcAccessOrderStream ? item->valid.dst > PLACE_PINNED : !stage(item);
 }
 
+static cudaError_t submit_empty(Call call, const Transfer *transfer) {
+    TRY(device_ready(call));
+    const TransferSide *side = transfer->dst.type == CU_MEMORYTYPE_ARRAY ? &transfer->dst : &transfer->src;
+    const Array *array =
+        transfer->dimensions == 3 && side->type == CU_MEMORYTYPE_ARRAY ? array_find(side->array) : NULL;
+    if (array && !array->extent.depth) check_flat_array_copy(call, array->address, transfer->extent);
+    return cudaSuccess;
+}
+
 cudaError_t transfer_submit(Call call, const Transfer *transfer, cudaStream_t stream, TransferMode mode) {
     Stream *resolved;
     TransferWork *item;
-    if (extent_is_empty(transfer->extent)) return device_ready(call);
+    if (extent_is_empty(transfer->extent)) return submit_empty(call, transfer);
     TRY(stream_resolve(call, stream, &resolved));
     if (mode == TRANSFER_BLOCKING && stream_is_capturing(resolved)) return capture_forbid(call, resolved);
     TRY(make(call, transfer, stream_is_capturing(resolved) ? TRANSFER_RECORDED : mode, &item));

@@ -21,7 +21,9 @@ static cudaError_t runtime_side(Call call, const char *name, cudaArray_t array, 
 
 cudaError_t transfer_from_runtime(Call call, const struct cudaMemcpy3DParms *params, Transfer *transfer) {
     TRY(NEED(call, params));
-    *transfer = (Transfer){.extent = {params->extent.width, params->extent.height, params->extent.depth},
+    *transfer = (Transfer){.dst = {.type = params->dstArray ? CU_MEMORYTYPE_ARRAY : 0, .array = params->dstArray},
+                           .src = {.type = params->srcArray ? CU_MEMORYTYPE_ARRAY : 0, .array = params->srcArray},
+                           .extent = {params->extent.width, params->extent.height, params->extent.depth},
                            .kind = params->kind,
                            .dimensions = 3,
                            .counts_elements = true};

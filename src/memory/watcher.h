@@ -46,10 +46,10 @@ typedef struct {
     /* A valid copy or fill, just after `submitted` and before it can run.
      * Not called in the body of a conditional node, whose items share one ticket. */
     void (*copy_submitted)(void *ticket, Call call, const CopyRequest *request);
-    void (*fill_submitted)(void *ticket, Call call, const Fill *fill, unsigned dimensions);
+    void (*fill_submitted)(Call call, const Fill *fill);
     /* Just before the bytes move, always. A pageable source may have been read, and reused, by now. */
     void (*copy_runs)(void *ticket, Call call, const CopyRequest *request);
-    void (*fill_runs)(void *ticket, Call call, const Fill *fill, unsigned dimensions);
+    void (*fill_runs)(void *ticket, Call call, const Fill *fill);
 
     /* The process ends, and all streams have drained or been given up. */
     void (*exiting)(void);

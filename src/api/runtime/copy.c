@@ -58,9 +58,8 @@ static cudaError_t copy_3d_peer(Call call, const struct cudaMemcpy3DPeerParms *p
 }
 
 static cudaError_t fill_bytes(Call call, void *start, size_t pitch, int value, size_t width, size_t height,
-                              unsigned dimensions, cudaStream_t stream, TransferMode mode) {
-    return fill_2d(call, &(struct cudaMemsetParams){start, pitch, (uint8_t)value, 1, width, height}, dimensions, stream,
-                   mode);
+                              cudaStream_t stream, TransferMode mode) {
+    return fill_2d(call, &(struct cudaMemsetParams){start, pitch, (unsigned)value, 1, width, height}, stream, mode);
 }
 
 API cudaError_t cudaMemcpy(void *dst, const void *src, size_t count, enum cudaMemcpyKind kind) {
@@ -187,20 +186,20 @@ API cudaError_t cudaMemcpy3DBatchAsync(size_t numOps, struct cudaMemcpy3DBatchOp
 }
 
 API cudaError_t cudaMemset(void *devPtr, int value, size_t count) {
-    return api_finish(fill_bytes(THIS_CALL, devPtr, count, value, count, 1, 1, NULL, TRANSFER_BLOCKING));
+    return api_finish(fill_bytes(THIS_CALL, devPtr, count, value, count, 1, NULL, TRANSFER_BLOCKING));
 }
 
 API cudaError_t cudaMemsetAsync(void *devPtr, int value, size_t count, cudaStream_t stream) {
-    return api_finish(fill_bytes(THIS_CALL, devPtr, count, value, count, 1, 1, stream, TRANSFER_ASYNC));
+    return api_finish(fill_bytes(THIS_CALL, devPtr, count, value, count, 1, stream, TRANSFER_ASYNC));
 }
 
 API cudaError_t cudaMemset2D(void *devPtr, size_t pitch, int value, size_t width, size_t height) {
-    return api_finish(fill_bytes(THIS_CALL, devPtr, pitch, value, width, height, 2, NULL, TRANSFER_BLOCKING));
+    return api_finish(fill_bytes(THIS_CALL, devPtr, pitch, value, width, height, NULL, TRANSFER_BLOCKING));
 }
 
 API cudaError_t cudaMemset2DAsync(void *devPtr, size_t pitch, int value, size_t width, size_t height,
                                   cudaStream_t stream) {
-    return api_finish(fill_bytes(THIS_CALL, devPtr, pitch, value, width, height, 2, stream, TRANSFER_ASYNC));
+    return api_finish(fill_bytes(THIS_CALL, devPtr, pitch, value, width, height, stream, TRANSFER_ASYNC));
 }
 
 API cudaError_t cudaMemset3D(struct cudaPitchedPtr pitchedDevPtr, int value, struct cudaExtent extent) {
