@@ -18,6 +18,8 @@ function(heddle_unit_test name)
     add_dependencies(unit-tests test_${folder}_${name})
 endfunction()
 
+add_test(NAME uncalled COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/uncalled.sh" "${PROJECT_BINARY_DIR}")
+
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite IN LISTS suites)
     cmake_path(GET suite PARENT_PATH folder)

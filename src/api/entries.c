@@ -47,9 +47,8 @@ __attribute__((noinline, no_sanitize("undefined"))) static unsigned forward(PARA
 #include "api/calls.def"
 
 const Entry entries[] = {
-#define CALL(name, libraries, form, since)                                                                             \
-    {#name, IN_##libraries, since, (EntryFunction *)name, (EntryFunction *)fallback_##name},
-#define SAME(name, libraries, form, since, target) {#name, IN_##libraries, since, (EntryFunction *)target, NULL},
+#define CALL(name, libraries, form, since) {#name, IN_##libraries, since},
+#define SAME(name, libraries, form, since, target) {#name, IN_##libraries, since},
 #include "api/calls.def"
 };
 
@@ -62,9 +61,3 @@ __attribute__((visibility("default"))) EntryFunction *const heddle_entry_points[
     {(EntryFunction *)plain_##libraries##_##name, PER_THREAD(form, per_thread_##libraries##_##name)},
 #include "api/calls.def"
 };
-
-bool entry_is_implemented(const Entry *entry) {
-    for (size_t i = 0; i < entry_count; i++)
-        if (entries[i].fallback == entry->own) return false;
-    return true;
-}

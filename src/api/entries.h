@@ -16,16 +16,12 @@ typedef struct {
     const char *name;
     Libraries libraries;
     int since;
-    EntryFunction *own;      /* what does the work: its own function, or the one that it stands for */
-    EntryFunction *fallback; /* what `own` is if nothing defines it; NULL if it stands for another */
 } Entry;
 
 extern const Entry entries[];
 extern const size_t entry_count;
 /* For each entry, its plain form and its per-thread form, which is NULL if it has none. The only exported symbol. */
 extern EntryFunction *const heddle_entry_points[][2];
-
-bool entry_is_implemented(const Entry *entry);
 
 /* While its name is set, this is the thread's call, whichever function is doing the work. */
 extern _Thread_local Call forwarded_call;

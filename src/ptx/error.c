@@ -1,7 +1,7 @@
 /* Errors that quote the PTX and point at a token. */
 #include "ptx/lexer.h"
 
-enum { SNIPPET_MARGIN = 60, MAX_SOURCE_LINES = 16 };
+enum { SNIPPET_MARGIN = 60 };
 
 static char *make_snippet(Arena *arena, const Unit *unit, const char *line, Token token) {
     const char *start = token.at - MIN(token.at - line, SNIPPET_MARGIN), *end = token.at;
@@ -44,16 +44,4 @@ void job_fail(Job *job, PtxErrorKind kind, Token token, const char *help, const 
 void job_refuse_short_address(Job *job, Token token) {
     job_fail(job, PTX_UNIMPLEMENTED, token, "build for 64-bit addresses",
              "generic, global and constant addresses of fewer than 64 bits are not implemented");
-}
-
-char *ptx_error_text(Arena *arena, const PtxError *error) {
-    const char *carets = strchr(error->snippet, '\n');
-    char *text = arena_format(arena, "%s\n  --> %s\n   | %.*s\n   | %s", error->message, error->where,
-                              (int)(carets - error->snippet), error->snippet, carets + 1);
-    const SourceLoc *loc = &error->source;
-    for (unsigned depth = 0; loc && depth < MAX_SOURCE_LINES; loc = loc->inlined_at, depth++)
-        if (loc->file)
-            text = arena_format(arena, "%s\n   = %s %s:%u", text, depth ? "called from" : "compiled from", loc->file,
-                                loc->line);
-    return error->help ? arena_format(arena, "%s\nhelp: %s", text, error->help) : text;
 }

@@ -101,6 +101,3 @@ bool ptx_footprint(Arena *arena, const PtxModule *module, const PtxKernel *kerne
 /* Returns NULL on failure. Program.symbols are names for ptx_find_variable. The program points into the module. */
 struct Program *ptx_translate(Arena *arena, const PtxModule *module, const PtxKernel *kernel, Variant variant,
                               PtxError *error);
-
-/* All of the error as lines of text, with no final newline. */
-char *ptx_error_text(Arena *arena, const PtxError *error);

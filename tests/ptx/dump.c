@@ -1,5 +1,6 @@
 /* A developer's tool: links PTX files, translates and validates every kernel, and prints the IR if asked. */
 #include "base/io.h"
+#include "error_text.h"
 #include "ir/passes.h"
 #include "ir/print.h"
 #include "ir/validate.h"

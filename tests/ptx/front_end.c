@@ -1,4 +1,5 @@
 /* The outline, linking, source lines and errors. */
+#include "error_text.h"
 #include "ir/ir.h"
 #include "ptx/ptx.h"
 

@@ -1,6 +1,7 @@
 /* A libFuzzer target: any text must give an error, or IR that is valid. robustness.c runs it on seeded mutations. */
 #include "fuzz_ptx.h"
 
+#include "error_text.h"
 #include "ir/validate.h"
 #include "ptx/ptx.h"
 
