@@ -51,3 +51,7 @@ foreach(compiler clang nvcc)
         endforeach()
     endforeach()
 endforeach()
+
+add_test(NAME mistakes/every-kind
+         COMMAND "${CMAKE_COMMAND}" -DHEDDLE=$<TARGET_FILE:heddle> "-DMANUAL=${PROJECT_SOURCE_DIR}/docs/findings.md"
+                 -P "${CMAKE_CURRENT_SOURCE_DIR}/every_kind.cmake")
