@@ -2,26 +2,18 @@
 #include "cli/command.h"
 
 #include "cli/flags.h"
-#include "cli/help.h"
 #include "cli/process.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#if HEDDLE_SIMULATOR
-#define SIMULATOR(function) function
-#else
-#define SIMULATOR(function) NULL
-#endif
 
 #define FOR(id) (1U << COMMAND_##id)
 #define SIMULATING (FOR(RUN) | FOR(CHECK) | FOR(PROFILE))
 
 const Command commands[COMMAND_COUNT] = {
-#define COMMAND(id, ...) [COMMAND_##id] = {__VA_ARGS__},
+#define COMMAND(id, name, function, ...) [COMMAND_##id] = {name, __VA_ARGS__},
 #include "cli/commands.def"
 };
 
@@ -35,6 +27,8 @@ CommandId command_named(const char *name) {
     while (id < COMMAND_COUNT && strcmp(commands[id].name, name) != 0) id++;
     return id;
 }
+
+bool asks_for_help(const char *word) { return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0; }
 
 void request_refuse(const Request *request, const char *format, ...) {
     va_list args;
@@ -83,10 +77,7 @@ Request request_parse(CommandId command, Words words) {
             words = words_from(words, 1);
             break;
         }
-        if (asks_for_help(word)) {
-            print_command_help(command);
-            exit(0);
-        }
+        if (asks_for_help(word)) return (Request){command, .wants_help = true};
         size_t taken = take_option(&request, words);
         if (!taken) taken = take_flag(&request, words);
         if (!taken) request_refuse(&request, "`%s` is not an option of `heddle %s`", word, commands[command].name);

@@ -20,16 +20,15 @@ typedef struct {
     const char *options[OPTION_COUNT]; /* NULL if not given */
     Words flags;                       /* for the compiler */
     Words arguments;
+    bool wants_help; /* then nothing else was read */
 } Request;
 
-/* Returns the exit status. */
+/* Returns the exit status. Only main.c calls these. */
 typedef int CommandFunction(const Request *request);
 CommandFunction command_simulate, command_gpu, command_cc, command_explain, command_doctor, command_generate;
 
 typedef struct {
-    const char *name;
-    CommandFunction *function; /* NULL in a build without the simulator, if it needs that */
-    const char *arguments, *summary, *description;
+    const char *name, *arguments, *summary, *description;
 } Command;
 
 typedef struct {
@@ -47,7 +46,8 @@ static inline bool option_applies(OptionId option, CommandId command) {
 
 /* COMMAND_COUNT if there is none. */
 CommandId command_named(const char *name);
-/* Reads the words that follow the subcommand's name. Ends the process if they are wrong or ask for help. */
+bool asks_for_help(const char *word);
+/* Reads the words that follow the subcommand's name. Ends the process if they are wrong. */
 Request request_parse(CommandId command, Words words);
 /* Ends the process with the message and a pointer to --help. */
 _Noreturn void request_refuse(const Request *request, const char *format, ...) PRINTF_LIKE(2, 3);

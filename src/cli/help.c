@@ -59,8 +59,6 @@ Definitions compiler_flag_definitions(void) {
     return list;
 }
 
-bool asks_for_help(const char *word) { return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0; }
-
 /* The cursor is already at column `indent`. */
 static void print_wrapped(const char *paragraph, int indent) {
     for (int column = indent; *paragraph; paragraph += strspn(paragraph, " ")) {

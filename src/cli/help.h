@@ -17,6 +17,5 @@ Definitions status_definitions(void);
 Definitions environment_definitions(void);
 Definitions example_definitions(void);
 
-bool asks_for_help(const char *word);
 void print_general_help(void);
 void print_command_help(CommandId command);

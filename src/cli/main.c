@@ -6,11 +6,26 @@
 #include <stdlib.h>
 #include <string.h>
 
+#if HEDDLE_SIMULATOR
+#define SIMULATOR(function) function
+#else
+#define SIMULATOR(function) NULL
+#endif
+
+static CommandFunction *const functions[COMMAND_COUNT] = {
+#define COMMAND(id, name, function, ...) [COMMAND_##id] = (function),
+#include "cli/commands.def"
+};
+
 static int dispatch(CommandId command, Words words) {
     Request request = request_parse(command, words);
-    if (!commands[command].function)
+    if (request.wants_help) {
+        print_command_help(command);
+        return 0;
+    }
+    if (!functions[command])
         die("`heddle %s` needs the simulator, which `make gpu` leaves out; `make` builds it", commands[command].name);
-    return commands[command].function(&request);
+    return functions[command](&request);
 }
 
 int main(int argc, const char **argv) {
