@@ -1,8 +1,8 @@
 /* Ranks the merged records, and hands them to the terminal, the JSON file and the page. */
 #include "profile/summary.h"
 
+#include "profile/figures.h"
 #include "profile/page.h"
-#include "profile/records.h"
 #include "profile/terminal.h"
 #include "report/gather.h"
 
@@ -64,8 +64,9 @@ bool profile_summarise(const char *folder, const char *json, const char *html) {
     rank(tables, "advice", "avoidable");
     rank(tables, "kernels", "sectors");
     rank(tables, "copies", "bytes");
-    terminal_print(stderr, tables);
     bool written = !json || report_save(json, write_json, tables);
+    figures_add(tables);
+    terminal_print(stderr, tables);
     if (html) written &= write_page(html, folder, "profile", tables);
     json_decref(tables);
     return written;
@@ -73,6 +74,7 @@ bool profile_summarise(const char *folder, const char *json, const char *html) {
 
 bool profile_findings_page(const char *folder, const char *html) {
     json_t *tables = records_load(folder);
+    figures_add(tables);
     bool written = write_page(html, folder, "check", tables);
     json_decref(tables);
     return written;

@@ -1,13 +1,10 @@
 /* Prints the first rows of each table, in aligned columns. */
 #include "profile/terminal.h"
 
-#include "base/digits.h"
 #include "base/text.h"
-#include "profile/records.h"
-#include "profile/request.h"
+#include "profile/figures.h"
 
 #include <ctype.h>
-#include <inttypes.h>
 #include <string.h>
 
 enum { MOST_ROWS = 8, MOST_COLUMNS = 8, LONGEST_NAME = 48 };
@@ -29,18 +26,8 @@ static char *printable(Arena *arena, const char *text) {
     return copy;
 }
 
-static const char *ratio(Arena *arena, uint64_t part, uint64_t whole) {
-    return whole ? arena_format(arena, "%.1f", (double)part / (double)whole) : "-";
-}
-
-static const char *percent(Arena *arena, uint64_t part, uint64_t whole) {
-    return whole ? arena_format(arena, "%.0f%%", 100 * (double)part / (double)whole) : "-";
-}
-
 static const char *place(Arena *arena, const json_t *record) {
-    const char *file = record_text(record, "file");
-    if (!file) return "";
-    return printable(arena, arena_format(arena, "%s:%" PRIu64, basename(file), record_number(record, "line")));
+    return printable(arena, record_figure(record, "place"));
 }
 
 static const char *kernel_name(Arena *arena, const json_t *record) {
@@ -48,37 +35,27 @@ static const char *kernel_name(Arena *arena, const json_t *record) {
     return strlen(name) > LONGEST_NAME ? arena_format(arena, "%.*s...", LONGEST_NAME - 3, name) : name;
 }
 
-/* Such as 16x16, leaving out trailing ones. */
-static const char *shape(Arena *arena, uint64_t x, uint64_t y, uint64_t z) {
-    if (z > 1) return arena_format(arena, "%" PRIu64 "x%" PRIu64 "x%" PRIu64, x, y, z);
-    return y > 1 ? arena_format(arena, "%" PRIu64 "x%" PRIu64, x, y) : arena_format(arena, "%" PRIu64, x);
+/* The names end with NULL. */
+static void fill_figures(const char **cells, const json_t *record, const char *const *names) {
+    for (; *names; names++) {
+        const char *figure = record_figure(record, *names);
+        *cells++ = figure && *figure ? figure : "-";
+    }
 }
 
 static void kernel_row(Arena *arena, const json_t *kernel, const char **cells) {
-    uint64_t block[3], requests = record_count(kernel, "global_requests"), sectors = record_count(kernel, "sectors");
-    for (size_t i = 0; i < 3; i++)
-        block[i] = (uint64_t)json_integer_value(json_array_get(json_object_get(kernel, "block"), i));
+    static const char *const figures[] = {"shape",          "global_requests", "sectors_each", "wasted",
+                                          "bank_conflicts", "lanes",           "divergent",    NULL};
     *cells++ = kernel_name(arena, kernel);
-    *cells++ = shape(arena, block[0], block[1], block[2]);
-    *cells++ = grouped_digits(arena, requests);
-    *cells++ = ratio(arena, sectors, requests);
-    *cells++ = percent(arena, record_count(kernel, "wasted_bytes"), sectors * SECTOR_BYTES);
-    *cells++ = grouped_digits(arena, record_count(kernel, "bank_conflicts"));
-    *cells++ = ratio(arena, record_count(kernel, "active_lanes"), record_count(kernel, "visits"));
-    *cells = percent(arena, record_count(kernel, "divergent_branches"), record_count(kernel, "branches"));
+    fill_figures(cells, kernel, figures);
 }
 
 static void copy_row(Arena *arena, const json_t *copy, const char **cells) {
+    static const char *const figures[] = {"shape", "calls", "bytes", "padding", "with_heddle_gpu", NULL};
     const json_t *from = json_object_get(copy, "from"), *to = json_object_get(copy, "to");
-    uint64_t calls = record_count(copy, "calls"), bytes = record_count(copy, "bytes");
-    uint64_t padding = calls * MAX(record_number(from, "padding"), record_number(to, "padding"));
     *cells++ = arena_format(arena, "%s %s", record_text(copy, "call"), place(arena, copy));
     *cells++ = arena_format(arena, "%s to %s", record_text(from, "memory"), record_text(to, "memory"));
-    *cells++ = shape(arena, record_number(copy, "width"), record_number(copy, "height"), record_number(copy, "depth"));
-    *cells++ = grouped_digits(arena, calls);
-    *cells++ = grouped_digits(arena, bytes);
-    *cells++ = percent(arena, padding, padding + bytes);
-    *cells = json_is_true(json_object_get(copy, "faster_with_heddle_gpu")) ? "faster" : "same";
+    fill_figures(cells, copy, figures);
 }
 
 static int characters(const char *text) { return count_characters(text, strlen(text)); }
@@ -117,9 +94,8 @@ static void print_advice(FILE *out, Arena *arena, const json_t *records) {
         const json_t *advice = json_array_get(records, i);
         const char *where = place(arena, advice);
         fprintf(out, "%zu. %s%s%s: %s of %s %s [%s]\n   %s\n", i + 1, where, *where ? " in " : "",
-                kernel_name(arena, advice), grouped_digits(arena, record_count(advice, "avoidable")),
-                grouped_digits(arena, record_count(advice, "total")), record_text(advice, "unit"),
-                record_text(advice, "problem"), record_text(advice, "advice"));
+                kernel_name(arena, advice), record_figure(advice, "avoidable"), record_figure(advice, "total"),
+                record_text(advice, "unit"), record_text(advice, "problem"), record_text(advice, "advice"));
     }
     print_rest(out, records);
 }

@@ -2,7 +2,6 @@
 "use strict";
 
 const data = JSON.parse(document.getElementById("data").textContent);
-const SECTOR_BYTES = 32;
 
 function fill(node, attributes, children) {
     for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
@@ -15,14 +14,13 @@ const svg = (tag, attributes, ...children) =>
     fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 const faint = (text) => html("span", { class: "faint" }, text);
 
+// A record's figures come formatted, by figures.c. These are for what only the page works out.
 const number = (n) => n.toLocaleString("en-US");
 const plural = (n, noun) => `${number(n)} ${noun}${n === 1 ? "" : "s"}`;
-const ratio = (part, whole) => (whole ? (part / whole).toFixed(1) : "");
-const percent = (part, whole) => (whole ? `${Math.round((100 * part) / whole)}%` : "");
-const shape = ([x, y, z]) => (z > 1 ? [x, y, z] : y > 1 ? [x, y] : [x]).join(" × ");
+const percent = (share) => share.toLocaleString("en-US", { style: "percent" });
+const shape = ({ figures }) => figures.shape.replaceAll("x", " × ");
 const baseName = (path) => path.split("/").pop();
-const place = (record) => (record.file ? `${baseName(record.file)}:${record.line}` : "");
-const callPlace = (record) => place(record) + (record.caller ? `, from ${place(record.caller)}` : "");
+const callPlace = ({ figures }) => figures.place + (figures.caller && `, from ${figures.caller}`);
 
 function groupBy(records, keyOf) {
     const groups = new Map();
@@ -54,45 +52,48 @@ const adviceByLine = groupBy(data.advice, lineKey);
 const isMuch = (part, whole) => part > whole / 4;
 const wastesSectors = (counts) => isMuch(counts.avoidable_sectors, counts.sectors);
 
-// `text` and `isBad` are given the counts of a kernel or a line.
+// A column shows one figure of a kernel or a line, unless the count that it `needs` is 0. `isBad` is given the counts.
 const COLUMNS = [
     {
         heading: "global requests",
         title: "loads, stores and atomics, counted once for each warp",
-        text: (counts) => counts.global_requests && number(counts.global_requests),
+        figure: "global_requests",
+        needs: "global_requests",
     },
     {
         heading: "sectors each",
-        title: `${SECTOR_BYTES}-byte sectors for each request`,
-        text: (counts) => ratio(counts.sectors, counts.global_requests),
+        title: "32-byte sectors for each request",
+        figure: "sectors_each",
         isBad: wastesSectors,
     },
     {
         heading: "wasted bytes",
         title: "the share of those sectors that no lane asked for",
-        text: (counts) => percent(counts.wasted_bytes, counts.sectors * SECTOR_BYTES),
+        figure: "wasted",
         isBad: wastesSectors,
     },
     {
         heading: "shared requests",
         title: "counted once for each warp",
-        text: (counts) => counts.shared_requests && number(counts.shared_requests),
+        figure: "shared_requests",
+        needs: "shared_requests",
     },
     {
         heading: "bank conflicts",
         title: "extra passes through shared memory",
-        text: (counts) => counts.shared_requests && number(counts.bank_conflicts),
+        figure: "bank_conflicts",
+        needs: "shared_requests",
         isBad: (counts) => isMuch(counts.bank_conflicts, counts.shared_requests),
     },
     {
         heading: "active lanes",
         title: "out of 32, at accesses and branches",
-        text: (counts) => ratio(counts.active_lanes, counts.visits),
+        figure: "lanes",
     },
     {
         heading: "divergent branches",
         title: "the share of branches that split a warp",
-        text: (counts) => percent(counts.divergent_branches, counts.branches),
+        figure: "divergent",
         isBad: (counts) => isMuch(counts.divergent_branches, counts.branches),
     },
 ];
@@ -100,17 +101,19 @@ const COLUMNS = [
 const countHeadings = () => COLUMNS.map(({ heading, title }) => html("th", { title }, heading));
 
 // The cells are empty for a line that has no counts.
-function countCells(counts) {
-    if (!counts) return COLUMNS.map(() => html("td", {}));
-    return COLUMNS.map(({ text, isBad }) => html("td", isBad?.(counts) ? { class: "bad" } : {}, text(counts)));
+function countCells(record) {
+    if (!record) return COLUMNS.map(() => html("td", {}));
+    const { counts, figures } = record;
+    return COLUMNS.map(({ figure, needs, isBad }) =>
+        html("td", isBad?.(counts) ? { class: "bad" } : {}, (!needs || counts[needs]) && figures[figure]));
 }
 
 function adviceItem(advice) {
     const target = lineIds.get(lineKey(advice)) ?? kernelIds.get(kernelKey(advice));
-    const { avoidable, total } = advice.counts;
+    const { place, avoidable, total } = advice.figures;
     return html("li", {},
-        html("a", { href: `#${target}` }, advice.file && `${place(advice)} in `, advice.kernel),
-        faint(` ${number(avoidable)} of ${number(total)} ${advice.unit}`),
+        html("a", { href: `#${target}` }, place && `${place} in `, advice.kernel),
+        faint(` ${avoidable} of ${total} ${advice.unit}`),
         html("div", {}, advice.advice));
 }
 
@@ -120,9 +123,9 @@ function kernelTable() {
     const rows = data.kernels.map((kernel) =>
         html("tr", {},
             html("td", { class: "name" }, html("a", { href: `#${kernelIds.get(kernelKey(kernel))}` }, kernel.kernel)),
-            html("td", {}, shape(kernel.block)),
-            html("td", {}, number(kernel.counts.launches)),
-            countCells(kernel.counts)));
+            html("td", {}, shape(kernel)),
+            html("td", {}, kernel.figures.launches),
+            countCells(kernel)));
     const headings = [html("th", { class: "name" }, "kernel"), html("th", {}, "block"), html("th", {}, "launches")];
     return table("kernels", [...headings, ...countHeadings()], rows);
 }
@@ -133,7 +136,7 @@ function sourceRows(lineNumber, text, counted) {
     const row = html("tr", attributes,
         html("td", { class: "faint" }, lineNumber && String(lineNumber)),
         html("td", { class: "code" }, html("code", {}, text)),
-        countCells(counted?.counts));
+        countCells(counted));
     const tipRow = (tip) =>
         html("tr", { class: "advised tip" },
             html("td", {}),
@@ -168,7 +171,7 @@ function annotatedSource() {
     const linesByKernel = groupBy(data.lines, kernelKey);
     return data.kernels.flatMap((kernel) => [
         html("h3", { id: kernelIds.get(kernelKey(kernel)) },
-            kernel.kernel, faint(` in blocks of ${shape(kernel.block)}`)),
+            kernel.kernel, faint(` in blocks of ${shape(kernel)}`)),
         ...[...groupBy(linesByKernel.get(kernelKey(kernel)) ?? [], (line) => line.file)].map(sourceTable),
     ]);
 }
@@ -178,10 +181,8 @@ function annotatedSource() {
 function copyTable() {
     const side = ({ memory, pitch }) => memory + (pitch ? `, pitch ${number(pitch)}` : "");
     const rows = data.copies.map((copy) => {
-        const padding = copy.counts.calls * Math.max(copy.from.padding ?? 0, copy.to.padding ?? 0);
-        const figures = [side(copy.from), side(copy.to), shape([copy.width, copy.height, copy.depth]),
-            number(copy.counts.calls), number(copy.counts.bytes), percent(padding, padding + copy.counts.bytes),
-            copy.faster_with_heddle_gpu ? "faster" : "same"];
+        const { calls, bytes, padding, with_heddle_gpu } = copy.figures;
+        const figures = [side(copy.from), side(copy.to), shape(copy), calls, bytes, padding, with_heddle_gpu];
         return html("tr", {},
             html("td", { class: "name" }, copy.call, faint(` ${callPlace(copy)}`)),
             figures.map((text) => html("td", {}, text)));
@@ -210,7 +211,7 @@ function picture({ width, pitch, rows }, contents) {
         contents(x, y),
         svg("text", { y: tall + BASELINE }, description),
         svg("text", { x: WIDE, y: tall + BASELINE, "text-anchor": "end" },
-            `pitch ${number(pitch)}, ${percent(pitch - width, pitch)} padding`));
+            `pitch ${number(pitch)}, ${percent(1 - width / pitch)} padding`));
 }
 
 // Each cell's shade is how often its bytes were used, against the busiest cell. Cells in the padding are red.
