@@ -4,7 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool starts_with(const char *text, const char *prefix) { return strncmp(text, prefix, strlen(prefix)) == 0; }
+/* Without libc, as dlsym hooks use it, and sanitizers call dlsym while they set up their own string functions. */
+bool starts_with(const char *text, const char *prefix) {
+    while (*prefix && *text == *prefix) text++, prefix++;
+    return !*prefix;
+}
 
 bool ends_with(const char *text, const char *suffix) {
     size_t length = strlen(text), suffix_length = strlen(suffix);

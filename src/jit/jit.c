@@ -4,6 +4,7 @@
  * takes options, whether the program links to it or finds it with dlsym. All else is NVIDIA's own code, so errors,
  * logs and link-time optimisation are as they would be. */
 #include "base/dlsym_hook.h"
+#include "base/text.h"
 #include "base/util.h"
 
 #include <dlfcn.h>
@@ -24,12 +25,6 @@ static TakesOptions compile_program, create_linker;
 
 static Wrapped compiler = {.library = "libnvrtc.", .name = "nvrtcCompileProgram", .wrapper = compile_program};
 static Wrapped linker = {.library = "libnvJitLink.", .name = "nvJitLinkCreate", .wrapper = create_linker};
-
-/* Sanitizers call dlsym while they set up their own string functions, so base/text.h will not do. */
-static bool starts_with(const char *text, const char *prefix) {
-    while (*prefix && *text == *prefix) text++, prefix++;
-    return !*prefix;
-}
 
 typedef struct {
     const char *library, *path;

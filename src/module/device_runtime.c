@@ -4,7 +4,8 @@
 #define HEAD ".version 7.0\n.target sm_80\n.address_size 64\n"
 
 /* A group's handle is the address of the launch's workspace, whose second word counts arrivals. The first block adds
- * whatever makes all of them together flip its top bit. */
+ * whatever makes all of them together flip its top bit. detail/group_barriers.h has the same barrier in C++, which
+ * cannot serve here: these calls come from programs that are already built, and need no compiler to run. */
 static const char grid_barriers[] =
     HEAD ".weak .func (.param .b64 handle) cudaCGGetIntrinsicHandle(.param .b32 scope) {\n"
          "    .reg .b32 high, low;\n"

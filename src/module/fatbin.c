@@ -4,6 +4,7 @@
 #include "module/cubin.h"
 
 #include <ar.h>
+#include <detail/fatbin_wrapper.h>
 #include <lz4.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,14 +12,6 @@
 
 #define WRAPPER_MAGIC "\xb1\x43\x62\x46"
 #define FATBIN_MAGIC "\x50\xed\x55\xba"
-
-/* With separable compilation the version is 2, and `parts` lists the fat binaries of the objects, up to a NULL. */
-typedef struct {
-    char magic[4];
-    uint32_t version;
-    const char *fatbin;
-    const char *const *parts;
-} Wrapper;
 
 typedef struct {
     char magic[4];
@@ -196,9 +189,9 @@ static bool read_fatbin_at(Reader *reader, const char *start) {
 }
 
 static bool read_wrapper(Reader *reader, const char *start) {
-    Wrapper wrapper;
+    FatbinWrapper wrapper;
     memcpy(&wrapper, start, sizeof wrapper);
-    if (wrapper.version != 2 || !wrapper.parts) return read_fatbin_at(reader, wrapper.fatbin);
+    if (wrapper.version != FATBIN_WRAPPER_LINKED || !wrapper.parts) return read_fatbin_at(reader, wrapper.fatbin);
     for (const char *const *part = wrapper.parts; *part; part++)
         if (!read_fatbin_at(reader, *part)) return false;
     return true;

@@ -1,11 +1,10 @@
 // What only heddle does, or what needs more than one device. The argument names the case; each checks itself, or is
 // judged by what heddle says about it.
+#include "../expect.h"
 #include "graphs.h"
 
 #include <dlfcn.h>
 #include <sys/resource.h>
-
-#define EXPECT(...) require((__VA_ARGS__) ? cudaSuccess : cudaErrorUnknown, #__VA_ARGS__, __LINE__)
 
 static void peers() {
     int count, *numbers[3];

@@ -1,10 +1,7 @@
 // Names that have left CUDA, used as old programs used them. What each must give follows from the old manuals.
-#include <cuda_fp16.h> // it comes after the stand-ins, and must not meet their macros
-#include <stdio.h>
+#include "../expect.h"
 
-static int wrong;
-#define EXPECT(...) ((__VA_ARGS__) || (wrong++, printf("line %d: %s\n", __LINE__, #__VA_ARGS__)))
-#define OK(...) EXPECT((__VA_ARGS__) == cudaSuccess)
+#include <cuda_fp16.h> // it comes after the stand-ins, and must not meet their macros
 
 texture<float> row;
 static texture<float, 2> image;
@@ -118,5 +115,5 @@ int main() {
     surfaces();
     warps();
     calls();
-    printf("%d wrong\n", wrong);
+    puts("all as expected");
 }

@@ -9,14 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define EXPECT(condition) expect((condition), #condition, __FILE__, __LINE__)
-#define OK(call) EXPECT((call) == 0)
-
-inline void expect(bool holds, const char *text, const char *file, int line) {
-    if (holds) return;
-    fprintf(stderr, "%s:%d: failed: %s\nlast error: %s\n", file, line, text, heddle_last_error());
-    exit(1);
-}
+#define FAILURE_DETAIL heddle_last_error()
+#include "../expect.h"
 
 enum Memory { PAGEABLE, PINNED, DEVICE, MANAGED };
 

@@ -1,4 +1,6 @@
 // What ordinary programs expect of nvcc and its headers. It leaves out cuda_runtime.h on purpose.
+#include "../expect.h"
+
 #include <algorithm>
 #include <cassert>
 #include <cstdio>
@@ -6,9 +8,6 @@
 #include <mma.h>
 
 using namespace std;
-
-static int failures;
-#define EXPECT(condition) ((condition) || (failures++, printf("line %d: %s\n", __LINE__, #condition)))
 
 __device__ __managed__ int counter = 40;
 __managed__ float results[8];
@@ -135,5 +134,4 @@ int main() {
     test_runtime_overloads();
     test_matrices();
     test_surfaces();
-    return failures != 0;
 }

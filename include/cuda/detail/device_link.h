@@ -4,22 +4,18 @@
  * of them all as one module, and each adds its own kernels and variables to that. The functions are weak because a
  * build may link the device code more than once. */
 #ifdef OBJECTS
-#include <stdlib.h>
+#include "fatbin_wrapper.h"
 
-typedef struct {
-    int magic, version;
-    const void *fatbin;
-    const void *const *parts;
-} Wrapper;
+#include <stdlib.h>
 
 void **__cudaRegisterFatBinary(void *wrapper);
 void __cudaRegisterFatBinaryEnd(void **handle);
 void __cudaUnregisterFatBinary(void **handle);
 
-#define DECLARE(id) extern const Wrapper __fatbinwrap__nv_##id;
+#define DECLARE(id) extern const FatbinWrapper __fatbinwrap__nv_##id;
 #define ADDRESS(id) &__fatbinwrap__nv_##id,
 OBJECTS(DECLARE)
-static const Wrapper *const objects[] = {OBJECTS(ADDRESS)};
+static const FatbinWrapper *const objects[] = {OBJECTS(ADDRESS)};
 enum { OBJECT_COUNT = sizeof objects / sizeof *objects };
 
 static void **handle;
@@ -27,12 +23,12 @@ static void **handle;
 static void unregister_module(void) { __cudaUnregisterFatBinary(handle); }
 
 static void register_object(void (*register_names)(void **handle)) {
-    static const void *parts[OBJECT_COUNT + 1];
-    static Wrapper linked;
+    static const char *parts[OBJECT_COUNT + 1];
+    static FatbinWrapper linked;
     static int registered;
     if (!registered) {
         for (int i = 0; i < OBJECT_COUNT; i++) parts[i] = objects[i]->fatbin;
-        linked = (Wrapper){objects[0]->magic, 2, parts[0], parts};
+        linked = (FatbinWrapper){objects[0]->magic, FATBIN_WRAPPER_LINKED, parts[0], parts};
         handle = __cudaRegisterFatBinary(&linked);
         atexit(unregister_module);
     }
