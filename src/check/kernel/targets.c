@@ -4,6 +4,8 @@
 #include "check/kernel/uninitialized.h"
 #include "check/partial/partial.h"
 
+#include <string.h>
+
 /* A small grid's footprint in a small allocation, and a single block's in any, is kept even if the program has no
  * second stream yet. */
 enum { SMALL_ALLOCATION = 1 << 20 };
@@ -22,6 +24,8 @@ static Target *new_target(Launch *launch, const Allocation *allocation) {
         target->width = allocation->width;
         if (allocation->size <= UINT32_MAX) target->row_multiplier = UINT64_MAX / allocation->pitch + 1;
     }
+    if (memory_host_can_use(allocation->kind) && allocation->size >= sizeof target->first_word)
+        memcpy(&target->first_word, allocation->bytes, sizeof target->first_word);
     bool is_small =
         (launch->observer.one_thread && allocation->size <= SMALL_ALLOCATION) || dim3_volume(launch->grid->blocks) == 1;
     target->tracks_use =

@@ -42,6 +42,7 @@ typedef struct Target {
 
     _Atomic uint64_t store_sizes; /* bit n is set once a lane has stored n bytes */
     atomic_bool stores_vectors;
+    uint64_t first_word; /* as the launch found it, in memory that the host can use; otherwise 0 */
 
     bool tracks_use;
     _Atomic(ByteSet *) used[ACCESS_ATOMIC + 1];

@@ -13,13 +13,17 @@ bool miss_exists(const Miss *miss, const Allocation *allocation) {
 }
 
 bool miss_is_remainder(const Miss *miss, const Allocation *allocation) {
-    return !miss->coverage.formula.slip && strips_end(&miss->strips, allocation);
+    return !miss->coverage.formula.slip &&
+           (strips_end(&miss->strips, allocation) || miss->grid.slip == GRID_ROUNDED_DOWN);
+}
+
+Interval miss_remainder(const Miss *miss, const Allocation *allocation) {
+    uint64_t end = strips_end(&miss->strips, allocation);
+    return end ? (Interval){end, allocation->size} : miss->grid.missed;
 }
 
 uint64_t miss_offset(const Miss *miss, const Allocation *allocation) {
-    if (miss->coverage.formula.slip) return miss->coverage.first_missed;
-    uint64_t end = strips_end(&miss->strips, allocation);
-    return end ? end : miss->grid.first_missed;
+    return miss->coverage.formula.slip ? miss->coverage.first_missed : miss_remainder(miss, allocation).start;
 }
 
 static Account give_account(Finding *finding, const Miss *miss, const Allocation *allocation) {

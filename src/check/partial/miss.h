@@ -13,8 +13,10 @@ typedef struct {
 } Miss;
 
 bool miss_exists(const Miss *miss, const Allocation *allocation);
-/* Whether it exists, and the strips are what counts. */
+/* Whether it is what a division left over, of strips or of blocks. */
 bool miss_is_remainder(const Miss *miss, const Allocation *allocation);
+/* The first run of bytes, or of rows, that the strips or the grid missed. */
+Interval miss_remainder(const Miss *miss, const Allocation *allocation);
 
 /* These are for one that exists. */
 uint64_t miss_offset(const Miss *miss, const Allocation *allocation);

@@ -1,6 +1,6 @@
 /* A short grid or a wrong index is reported when what it missed is downloaded, unless something has written that since.
- * For the remainder of strips, see remainder.c. A short copy is reported when the allocation ends, unless some other
- * copy has gone the same way. */
+ * For the remainder of a division, see remainder.c. A short copy is reported when the allocation ends, unless some
+ * other copy has gone the same way. */
 #include "check/partial/partial.h"
 
 #include "check/launch/cells.h"

@@ -1,6 +1,6 @@
 /* The host's stores are not seen, and it may finish a remainder at any time. So the verdict waits until the buffer with
- * the host's result ends. The last strip must still be there, and the remainder's place must hold what it would with no
- * help from the host: the bytes that a download put there, or else the zeros of fresh memory. */
+ * the host's result ends. All that the download brought must still be there. If it did not bring the remainder from
+ * memory that is the device's alone, that must also be blank: zeros, or the value that the allocation started with. */
 #include "check/partial/remainder.h"
 
 #include "check/partial/short_copy.h"
@@ -10,19 +10,22 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Of pitched memory, only the row on each side of the edge is looked at. */
 typedef struct {
     Miss miss;
     Allocation allocation;
     const CallStack *download; /* may be NULL */
-    uint64_t strip_end, rest;  /* where the host has the last `size` bytes of the strips, and the remainder */
-    uint64_t size;
-    uint64_t to_unguarded; /* leads from those addresses to a mapping that is never protected */
-    char *expected;        /* in the two places, one after the other */
+    Layout place, kept;        /* where the download went, and a copy of what it brought */
+    Extent extent;
+    /* Where the host has `size` bytes on each side of the edge: of pitched memory, one row at most. */
+    uint64_t done, rest, size;
+    uint64_t to_unguarded; /* leads from the host's addresses to a mapping that is never protected */
+    bool must_be_blank;
 } Remainder;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static VEC(Remainder) watched;
+
+static void forget(const Remainder *remainder) { free(pointer_to(remainder->kept.address)); }
 
 /* Takes out one whose place is in the range. */
 static bool take(uint64_t start, uint64_t size, Remainder *taken) {
@@ -45,23 +48,28 @@ static bool await_end(uint64_t address, const Record *record) {
            debug_static_variable(address, &variable);
 }
 
-/* `copy` takes the strips to the host's buffer, which has room for the remainder at `rest`. */
-static void watch(Remainder remainder, const Copy *copy, Interval rest, const Record *host, bool gets_device_bytes) {
+/* `copy` takes what was done to the host's buffer, which has room for the remainder at `rest`. */
+static void watch(Remainder remainder, const Copy *copy, Interval rest, const Record *host) {
     const Allocation *allocation = &remainder.allocation;
-    uint64_t missed = miss_offset(&remainder.miss, allocation);
-    uint64_t size = MIN(rest.end - rest.start, allocation->pitch ? allocation->width : allocation->size - missed);
-    uint64_t before = missed - MAX(allocation->pitch, size);
-    Interval strip_end = copy_destination_of(copy, allocation->start + before);
-    if (strip_end.end - strip_end.start < size || !await_end(rest.start, host)) return;
+    Interval missed = miss_remainder(&remainder.miss, allocation);
+    bool is_rows = allocation->pitch && missed.end - missed.start >= allocation->pitch;
+    uint64_t size = MIN(rest.end - rest.start, is_rows ? allocation->width : missed.end - missed.start);
+    Interval done = copy_destination_of(copy, allocation->start + missed.start - (is_rows ? allocation->pitch : size));
+    bool is_inside = copy->src.address - allocation->start + layout_span(&copy->src, copy->extent) <= allocation->size;
+    if (done.end - done.start < size || !is_inside || !await_end(rest.start, host)) return;
 
     Remainder earlier;
-    if (take(rest.start, 1, &earlier)) free(earlier.expected);
-    remainder.strip_end = strip_end.start;
+    if (take(rest.start, 1, &earlier)) forget(&earlier);
+    remainder.done = done.start;
     remainder.rest = rest.start;
     remainder.size = size;
     remainder.to_unguarded = host ? address_of(host->allocation.bytes) - host->allocation.start : 0;
-    remainder.expected = memcpy(must_alloc(2 * size), allocation->bytes + before, size);
-    if (gets_device_bytes) memcpy(remainder.expected + size, allocation->bytes + missed, size);
+    remainder.place = copy->dst;
+    remainder.extent = copy->extent;
+    remainder.kept = layout_dense(address_of(must_alloc(extent_bytes(copy->extent))), copy->extent);
+    Layout source = copy->src;
+    source.address += address_of(allocation->bytes) - allocation->start;
+    copy_run(&(Copy){remainder.kept, source, copy->extent});
     pthread_mutex_lock(&lock);
     VEC_PUSH(NULL, watched, remainder);
     pthread_mutex_unlock(&lock);
@@ -80,9 +88,10 @@ static Interval room_after_last_strip(const Strips *strips, const Allocation *al
 void remainder_downloaded(const Miss *miss, const Allocation *allocation, const CallStack *stack, const Copy *copy,
                           const Record *dst) {
     Interval rest = copy_destination_of(copy, allocation->start + miss_offset(miss, allocation));
-    bool gets_device_bytes = rest.end && !memory_host_can_use(allocation->kind);
-    if (!rest.end) rest = room_after_last_strip(&miss->strips, allocation, copy, dst);
-    if (rest.end) watch((Remainder){*miss, *allocation, .download = stack}, copy, rest, dst, gets_device_bytes);
+    bool must_be_blank = !rest.end || memory_host_can_use(allocation->kind);
+    if (!rest.end && strips_end(&miss->strips, allocation))
+        rest = room_after_last_strip(&miss->strips, allocation, copy, dst);
+    if (rest.end) watch((Remainder){*miss, *allocation, stack, .must_be_blank = must_be_blank}, copy, rest, dst);
 }
 
 void remainder_left_in_place(const Miss *miss, const Record *record) {
@@ -91,19 +100,39 @@ void remainder_left_in_place(const Miss *miss, const Record *record) {
     remainder_downloaded(miss, allocation, NULL, &(Copy){whole, whole, {allocation->size, 1, 1}}, record);
 }
 
-static bool still_holds(const Remainder *remainder, uint64_t place, const char *expected) {
-    uint64_t address = place + remainder->to_unguarded;
-    return host_is_mapped(address, remainder->size) && memcmp(pointer_to(address), expected, remainder->size) == 0;
+static const uint8_t *on_host(const Remainder *remainder, uint64_t address) {
+    return pointer_to(address + remainder->to_unguarded);
 }
 
-/* If the strips end in the very bytes that the remainder has, those may be its right result. */
+static bool holds_download(const Remainder *remainder) {
+    const Layout *place = &remainder->place;
+    Extent extent = remainder->extent;
+    uint64_t end = MAX(place->address + layout_span(place, extent), remainder->rest + remainder->size);
+    bool holds = host_is_mapped(place->address + remainder->to_unguarded, end - place->address);
+    for (size_t row = 0; holds && row < extent_rows(extent); row++)
+        holds = memcmp(on_host(remainder, layout_row(place, extent, row)),
+                       pointer_to(layout_row(&remainder->kept, extent, row)), extent.width) == 0;
+    return holds;
+}
+
+static bool rest_repeats(const Remainder *remainder, uint64_t word) {
+    const uint8_t *rest = on_host(remainder, remainder->rest), *bytes = (const uint8_t *)&word;
+    uint64_t offset = miss_offset(&remainder->miss, &remainder->allocation);
+    for (uint64_t i = 0; i < remainder->size; i++)
+        if (rest[i] != bytes[(offset + i) % sizeof word]) return false;
+    return true;
+}
+
+/* If what was done ends in the very bytes that the remainder has, those may be its right result. */
 static bool is_untouched(const Remainder *remainder) {
-    const char *strip_end = remainder->expected, *rest = strip_end + remainder->size;
-    return memcmp(strip_end, rest, remainder->size) != 0 && still_holds(remainder, remainder->strip_end, strip_end) &&
-           still_holds(remainder, remainder->rest, rest);
+    if (!holds_download(remainder) ||
+        memcmp(on_host(remainder, remainder->done), on_host(remainder, remainder->rest), remainder->size) == 0)
+        return false;
+    return !remainder->must_be_blank || rest_repeats(remainder, 0) ||
+           rest_repeats(remainder, remainder->miss.grid.first_word);
 }
 
 void remainder_conclude(uint64_t start, uint64_t size) {
-    for (Remainder remainder; take(start, size, &remainder); free(remainder.expected))
+    for (Remainder remainder; take(start, size, &remainder); forget(&remainder))
         if (is_untouched(&remainder)) miss_report(&remainder.miss, &remainder.allocation, remainder.download);
 }

@@ -24,16 +24,16 @@ uint64_t room_on_host(uint64_t address, const Record *pinned) {
     return host_buffer_find(address, &buffer) ? host_buffer_room(&buffer, address) : 0;
 }
 
-/* The width with which the copy would move all of the allocation's data, or 0 if there is none. */
-static uint64_t whole_width(const Allocation *allocation, const Layout *layout, Extent extent) {
+/* The meant width is that with which the copy would move all of the allocation's data, or 0 if there is none. */
+static Widths widths_of(const Allocation *allocation, const Layout *layout, Extent extent) {
     uint64_t rows = extent_rows(extent);
     uint64_t width = rows > 1 && !allocation->pitch ? layout->pitch : allocation_width(allocation);
-    bool is_whole = width * rows == allocation_data_size(allocation);
-    return is_whole && layout->address == allocation->start ? width : 0;
+    bool is_whole = width * rows == allocation_data_size(allocation) && layout->address == allocation->start;
+    return (Widths){extent.width, is_whole ? width : 0, rows > 1};
 }
 
 static bool fills_host_buffer(const ShortCopy *copy, const Layout *host, Extent extent, const Record *pinned) {
-    return room_on_host(host->address, pinned) == copy->meant_width * extent_rows(extent);
+    return room_on_host(host->address, pinned) == copy->widths.meant * extent_rows(extent);
 }
 
 /* If the device has those bytes already, leaving them out does no harm. */
@@ -44,24 +44,19 @@ static bool rest_of_last_row_differs(const Allocation *allocation, const Copy *c
     return memcmp(device + width, host + width, whole - width) != 0;
 }
 
-uint64_t side_of_square(uint64_t row_size, uint64_t size) {
-    uint64_t side = row_size && size % row_size == 0 ? size / row_size : 0;
-    bool fits = row_size == side * sizeof(float) || row_size == side * sizeof(double);
-    return fits && side > MOST_FIELDS ? side : 0;
-}
-
 /* A half or a third of a buffer is often uploaded on purpose. */
 ShortCopy short_upload_find(const Allocation *allocation, const CallStack *stack, const Copy *copy,
                             const Record *pinned) {
     upload_sources[upload_count++ % UPLOADS_KEPT] = copy->src.address;
-    ShortCopy found = {COPY_IS_WHOLE, stack, copy->extent.width, whole_width(allocation, &copy->dst, copy->extent)};
-    if (found.width >= FEWEST_ELEMENTS && element_size_between(found.width, found.meant_width) >= sizeof(float))
-        found.slip = COPY_COUNTS_ELEMENTS;
-    else if (side_of_square(found.width, found.meant_width) && extent_rows(copy->extent) == 1)
-        found.slip = COPY_SIZES_ONE_ROW;
+    Widths widths = widths_of(allocation, &copy->dst, copy->extent);
+    ShortCopy found = {SIZE_RIGHT, stack, widths};
+    if (widths.given >= FEWEST_ELEMENTS && element_size_between(widths.given, widths.meant) >= sizeof(float))
+        found.slip = SIZE_COUNTS_ELEMENTS;
+    else if (size_slip_fits(SIZE_OF_ONE_ROW, widths))
+        found.slip = SIZE_OF_ONE_ROW;
     if (found.slip && !(fills_host_buffer(&found, &copy->src, copy->extent, pinned) &&
-                        rest_of_last_row_differs(allocation, copy, found.meant_width)))
-        found.slip = COPY_IS_WHOLE;
+                        rest_of_last_row_differs(allocation, copy, widths.meant)))
+        found.slip = SIZE_RIGHT;
     return found;
 }
 
@@ -77,61 +72,44 @@ static bool stores_elements_of(Stores stores, unsigned size) {
  * buffer of its own that is twice too large. */
 ShortCopy short_download_find(const Allocation *allocation, const CallStack *stack, const Copy *copy,
                               const Record *pinned, Stores stores) {
-    ShortCopy found = {COPY_IS_WHOLE, stack, copy->extent.width, whole_width(allocation, &copy->src, copy->extent)};
-    unsigned factor = element_size_between(found.width, found.meant_width);
+    Widths widths = widths_of(allocation, &copy->src, copy->extent);
+    ShortCopy found = {SIZE_RIGHT, stack, widths};
     uint64_t doubles = UINT64_C(1) << sizeof(double);
-    if (stores_elements_of(stores, factor) && found.width >= FEWEST_ELEMENTS)
-        found.slip = COPY_COUNTS_ELEMENTS;
-    else if (factor == 2 && stores.sizes == doubles && !stores.has_vectors &&
-             found.width >= FEWEST_ELEMENTS * sizeof(float) && !was_uploaded(copy->dst.address))
-        found.slip = COPY_HALVES_ELEMENTS;
-    else if (extent_bytes(copy->extent) == sizeof(void *) && stores.sizes && stores.sizes < doubles &&
-             found.meant_width >= FEWEST_ELEMENTS * sizeof(void *))
-        found.slip = COPY_SIZES_POINTER;
-    else if (stores.sizes && side_of_square(found.width, found.meant_width) && extent_rows(copy->extent) == 1 &&
-             !was_uploaded(copy->dst.address))
-        found.slip = COPY_SIZES_ONE_ROW;
-    if (found.slip && !fills_host_buffer(&found, &copy->dst, copy->extent, pinned)) found.slip = COPY_IS_WHOLE;
+    if (stores_elements_of(stores, element_size_between(widths.given, widths.meant)) && widths.given >= FEWEST_ELEMENTS)
+        found.slip = SIZE_COUNTS_ELEMENTS;
+    else if (size_slip_fits(SIZE_HALVES_ELEMENTS, widths) && stores.sizes == doubles && !stores.has_vectors &&
+             widths.given >= FEWEST_ELEMENTS * sizeof(float) && !was_uploaded(copy->dst.address))
+        found.slip = SIZE_HALVES_ELEMENTS;
+    else if (size_slip_fits(SIZE_OF_POINTER, widths) && stores.sizes && stores.sizes < doubles &&
+             widths.meant >= FEWEST_ELEMENTS * sizeof(void *))
+        found.slip = SIZE_OF_POINTER;
+    else if (size_slip_fits(SIZE_OF_ONE_ROW, widths) && stores.sizes && !was_uploaded(copy->dst.address))
+        found.slip = SIZE_OF_ONE_ROW;
+    if (found.slip && !fills_host_buffer(&found, &copy->dst, copy->extent, pinned)) found.slip = SIZE_RIGHT;
     return found;
 }
 
 bool fetches_into_whole_buffer(const Allocation *allocation, const Copy *copy, const Record *pinned,
                                const ShortCopy *upload) {
-    bool is_alike = copy->extent.width == upload->width || copy->extent.width == upload->meant_width;
-    return is_alike && upload->slip == COPY_COUNTS_ELEMENTS &&
-           whole_width(allocation, &copy->src, copy->extent) == upload->meant_width &&
-           fills_host_buffer(upload, &copy->dst, copy->extent, pinned);
+    Widths back = widths_of(allocation, &copy->src, copy->extent), there = upload->widths;
+    return upload->slip == SIZE_COUNTS_ELEMENTS && (back.given == there.given || back.given == there.meant) &&
+           back.meant == there.meant && fills_host_buffer(upload, &copy->dst, copy->extent, pinned);
 }
 
-static void describe_slip(Finding *finding, const Allocation *allocation, const ShortCopy *copy, const char *verb,
-                          const char *object) {
-    const char *what = copy->meant_width < allocation->size ? "width" : "size", *fix = "multiply by the element's size";
-    const char *part = finding_format(finding, "1/%s", COUNT(copy->meant_width / copy->width));
-    if (copy->slip == COPY_COUNTS_ELEMENTS) {
-        finding->label = finding_format(finding, "%s was given as the %s: %s-byte elements, where bytes are needed",
-                                        COUNT(copy->width), what, COUNT(copy->meant_width / copy->width));
-    } else if (copy->slip == COPY_HALVES_ELEMENTS) {
-        finding->label = finding_format(finding, "the %s allows 4 bytes for each of %s elements, but they have 8", what,
-                                        COUNT(copy->width / sizeof(float)));
-        fix = "take `sizeof` of the data's own type";
-    } else if (copy->slip == COPY_SIZES_ONE_ROW) {
-        const char *side = COUNT(side_of_square(copy->width, copy->meant_width));
-        finding->label = finding_format(finding, "that is one row of a matrix of %s x %s", side, side);
-        fix = "multiply by both the rows and the columns";
-    } else {
-        part = finding_format(finding, "%s bytes", COUNT(copy->width));
-        finding->label = "that is the `sizeof` of a pointer, not of what it points to";
-        fix = "give the count times the element's size";
-    }
+static void describe_slip(Finding *finding, const ShortCopy *copy, const char *verb, const char *object) {
+    Widths widths = copy->widths;
+    const char *part = copy->slip == SIZE_OF_POINTER
+                           ? finding_format(finding, "%s bytes", COUNT(widths.given))
+                           : finding_format(finding, "1/%s", COUNT(widths.meant / widths.given));
     finding->title = finding_format(finding, "`%s` %s only %s of %s", copy->stack->name, verb, part, object);
     finding->trace = trace_of_stack(&finding->arena, copy->stack);
-    finding->help = finding_format(finding, "%s, in both directions: the %s should be %s bytes", fix, what,
-                                   COUNT(copy->meant_width));
+    finding->label = size_slip_describe(finding, copy->slip, widths);
+    finding->help = finding_format(finding, "%s, in both directions", finding->help);
 }
 
 void short_upload_report(const Allocation *allocation, const ShortCopy *upload, const LaunchName *reader) {
     Finding *finding = &(Finding){.kind = KIND_PARTIAL_RESULT};
-    describe_slip(finding, allocation, upload, "sends", "its data");
+    describe_slip(finding, upload, "sends", "its data");
     finding_note(finding, "the host's buffer is as large as the destination, and no copy sends the rest");
     Trace trace = trace_of_stack(&finding->arena, reader->stack);
     if (reader->kernel)
@@ -144,7 +122,7 @@ void short_upload_report(const Allocation *allocation, const ShortCopy *upload, 
 
 void short_download_report(const Allocation *allocation, const ShortCopy *download) {
     Finding *finding = &(Finding){.kind = KIND_PARTIAL_RESULT};
-    describe_slip(finding, allocation, download, "brings back", "a result");
+    describe_slip(finding, download, "brings back", "a result");
     finding_note(finding,
                  "a kernel wrote it to its end, the host's buffer has room for it all, and no copy reads the rest");
     note_allocation(finding, allocation, "the source");

@@ -2,12 +2,13 @@
  * each row. The host's buffer must be just right for the whole. */
 #pragma once
 
+#include "check/partial/size_slip.h"
 #include "check/state/describe.h"
 
 typedef struct {
-    enum { COPY_IS_WHOLE, COPY_COUNTS_ELEMENTS, COPY_HALVES_ELEMENTS, COPY_SIZES_POINTER, COPY_SIZES_ONE_ROW } slip;
+    SizeSlip slip;
     const CallStack *stack;
-    uint64_t width, meant_width;
+    Widths widths;
 } ShortCopy;
 
 /* How a kernel has filled an allocation to its end. All zero if none has. */
@@ -15,9 +16,6 @@ typedef struct {
     uint64_t sizes; /* as in Target.store_sizes */
     bool has_vectors;
 } Stores;
-
-/* The side of a square matrix of `size` bytes whose rows have `row_size`, or 0 if there is none. */
-uint64_t side_of_square(uint64_t row_size, uint64_t size);
 
 /* `pinned` is NULL for ordinary host memory. Every upload must be shown, before its bytes move. */
 ShortCopy short_upload_find(const Allocation *allocation, const CallStack *stack, const Copy *copy,

@@ -59,13 +59,15 @@ static bool may_have_read_all(const Launch *launch, Dim3 shape) {
 static ShortGrid judge_short_axis(const Array *array, Axis axis) {
     const Grid *grid = array->launch->grid;
     uint64_t covered = axis.blocks * axis.threads;
-    ShortGrid found = {GRID_COVERS, array->launch->name, array->shape, array->element_size, covered * axis.step};
+    Interval missed = {covered * axis.step, axis.length * axis.step};
+    ShortGrid found = {GRID_COVERS, array->launch->name,      array->shape, array->element_size,
+                       missed,      array->target->first_word};
     bool is_rounded_down = axis.length / axis.threads == axis.blocks && axis.length % axis.threads > BORDER;
     /* A kernel with no guard needs no height. */
     bool is_known =
         was_given(grid, axis.length) || (is_rounded_down && axis.step == array->pitch && was_written(array, 0));
-    if (!is_known || was_given(grid, covered) || !was_written(array, found.first_missed - axis.step) ||
-        was_written(array, found.first_missed))
+    if (!is_known || was_given(grid, covered) || !was_written(array, missed.start - axis.step) ||
+        was_written(array, missed.start))
         return found;
     bool suits_larger_blocks =
         axis.blocks <= divide_up(axis.length, 2 * axis.threads) && 3 * covered <= 2 * axis.length;

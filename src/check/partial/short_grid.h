@@ -16,7 +16,8 @@ typedef struct {
     LaunchName launch;
     Dim3 shape; /* of the array, in elements */
     uint64_t element_size;
-    uint64_t first_missed; /* an offset in the allocation */
+    Interval missed;     /* the first run of bytes, or of rows, as offsets in the allocation */
+    uint64_t first_word; /* as in Target */
 } ShortGrid;
 
 /* After the launch, for an allocation that it has written. */

@@ -1,8 +1,7 @@
 /* Looks among an allocation's last copies and fills for the one that was meant to cover an unwritten address. */
 #include "check/partial/partial.h"
-#include "check/partial/short_copy.h"
+#include "check/partial/size_slip.h"
 #include "check/state/footprint.h"
-#include "finding/copy.h"
 
 #include <string.h>
 
@@ -16,41 +15,36 @@ typedef struct {
     const Allocation *allocation;
     const Write *write;
     uint64_t offset, size;
-    uint64_t column, width, full_width; /* of the write, in bytes */
-    const char *measure;                /* what its call names the width */
+    uint64_t column; /* of the write's first byte */
+    Widths widths;
 } Shortfall;
 
 static const char *diagnose_width(Finding *finding, const Shortfall *gap) {
-    unsigned factor = gap->column ? 0 : element_size_between(gap->width, gap->full_width);
-    if (factor == 2 && gap->size == sizeof(uint64_t)) {
-        finding->help = finding_format(finding, "take `sizeof` of the data's own type: the %s should be %s bytes",
-                                       gap->measure, COUNT(gap->full_width));
-        return "it allowed 4 bytes for each element, but they have 8";
-    }
-    if (!factor || factor % gap->size) return NULL;
-    finding->help = finding_format(finding, "multiply by the element's size: the %s should be %s bytes", gap->measure,
-                                   COUNT(gap->full_width));
-    if (gap->allocation->kind == MEMORY_ARRAY && gap->width % factor == 0)
+    Widths widths = gap->widths;
+    if (gap->column) return NULL;
+    if (size_slip_fits(SIZE_HALVES_ELEMENTS, widths) && gap->size == sizeof(uint64_t))
+        return size_slip_describe(finding, SIZE_HALVES_ELEMENTS, widths);
+    if (!size_slip_fits(SIZE_COUNTS_ELEMENTS, widths) || widths.meant / widths.given % gap->size) return NULL;
+    const char *slip = size_slip_describe(finding, SIZE_COUNTS_ELEMENTS, widths);
+    uint64_t factor = widths.meant / widths.given;
+    if (gap->allocation->kind == MEMORY_ARRAY && widths.given % factor == 0)
         finding->help = finding_format(finding,
                                        "%s; or, if the array was meant to be %s elements wide, give its "
                                        "allocation the width in elements",
-                                       finding->help, COUNT(gap->width / factor));
-    return finding_format(finding, "%s was given as the %s: elements, where bytes are needed", COUNT(gap->width),
-                          gap->measure);
+                                       finding->help, COUNT(widths.given / factor));
+    return slip;
 }
 
-static const char *diagnose_one_row(Finding *finding, const Shortfall *gap) {
-    bool is_flat = !gap->write->place.address && extent_rows(gap->write->extent) == 1;
-    uint64_t side = is_flat ? side_of_square(gap->width, gap->allocation->size) : 0;
-    if (!side) return NULL;
-    finding->help = finding_format(finding, "multiply by both the rows and the columns: the size should be %s bytes",
-                                   COUNT(gap->allocation->size));
-    return finding_format(finding, "it covered one row of a matrix of %s x %s", COUNT(side), COUNT(side));
+static const char *diagnose_flat_size(Finding *finding, const Shortfall *gap) {
+    Widths widths = {gap->widths.given, allocation_data_size(gap->allocation), gap->widths.has_rows};
+    SizeSlip slip = size_slip_fits(SIZE_OF_ONE_ROW, widths) ? SIZE_OF_ONE_ROW : SIZE_OF_POINTER;
+    return !gap->write->place.address && size_slip_fits(slip, widths) ? size_slip_describe(finding, slip, widths)
+                                                                      : NULL;
 }
 
 static const char *diagnose_start(Finding *finding, const Shortfall *gap) {
     uint64_t pitch = gap->allocation->pitch, scaled = gap->column * gap->size;
-    bool would_end_row = scaled > gap->column && scaled + gap->width == gap->full_width;
+    bool would_end_row = scaled > gap->column && scaled + gap->widths.given == gap->widths.meant;
     if (would_end_row && (pitch ? gap->offset % pitch : gap->offset) >= scaled) {
         finding->help = finding_format(finding, "the offset is in bytes: it should be %s", COUNT(scaled));
         return finding_format(finding, "%s was given as the offset: elements, where bytes are needed",
@@ -64,7 +58,7 @@ static const char *diagnose_start(Finding *finding, const Shortfall *gap) {
 
 static const char *diagnose_height(Finding *finding, const Shortfall *gap) {
     const Allocation *allocation = gap->allocation;
-    if (!allocation->pitch || gap->offset < write_end(gap->write) || gap->width < gap->full_width) return NULL;
+    if (!allocation->pitch || gap->offset < write_end(gap->write) || gap->widths.given < gap->widths.meant) return NULL;
     if (allocation->depth > 1 && gap->write->extent.height == allocation->height) {
         finding->help = "give the call this allocation's own depth";
         return finding_format(finding, "it covered %s of the %s slices", COUNT(gap->write->extent.depth),
@@ -75,25 +69,18 @@ static const char *diagnose_height(Finding *finding, const Shortfall *gap) {
                           COUNT((write_end(gap->write) - 1) / allocation->pitch), COUNT(allocation_rows(allocation)));
 }
 
-static const char *diagnose_pointer_size(Finding *finding, const Shortfall *gap) {
-    if (gap->write->place.address || extent_rows(gap->write->extent) > 1 || gap->width != sizeof(void *)) return NULL;
-    finding->help = "`sizeof` of a pointer is not the size of what it points to";
-    return "it wrote as many bytes as a pointer has";
-}
-
 static const char *diagnose_write(Finding *finding, const Allocation *allocation, const Write *write, uint64_t offset,
                                   uint64_t size) {
-    static const char *(*const steps[])(Finding *, const Shortfall *) = {
-        diagnose_width, diagnose_one_row, diagnose_start, diagnose_height, diagnose_pointer_size};
+    static const char *(*const steps[])(Finding *, const Shortfall *) = {diagnose_width, diagnose_start,
+                                                                         diagnose_height, diagnose_flat_size};
     bool has_rows = extent_rows(write->extent) > 1;
+    uint64_t meant = has_rows && !allocation->pitch ? write->place.pitch : allocation_width(allocation);
     Shortfall gap = {allocation,
                      write,
                      offset,
                      size,
                      .column = allocation->pitch ? write->place.address % allocation->pitch : write->place.address,
-                     .width = write->extent.width,
-                     .full_width = has_rows && !allocation->pitch ? write->place.pitch : allocation_width(allocation),
-                     .measure = has_rows ? "width" : "size"};
+                     .widths = {write->extent.width, meant, has_rows}};
     const char *slip = NULL;
     for (size_t i = 0; i < COUNT_OF(steps) && !slip; i++) slip = steps[i](finding, &gap);
     return slip;

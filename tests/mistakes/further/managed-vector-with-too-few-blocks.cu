@@ -13,7 +13,7 @@ __global__ void scale(double *values, int n) {
 int main() {
     double *values;
     cudaMallocManaged(&values, N * sizeof *values);
-    for (int i = 0; i < N; i++) values[i] = i;
+    for (int i = 0; i < N; i++) values[i] = 1;
 #ifdef FIXED
     int blocks = (N + 255) / 256;
 #else
@@ -23,5 +23,5 @@ int main() {
     cudaDeviceSynchronize();
     double last = values[N - 1];
     cudaFree(values);
-    return verdict(last == 2 * (N - 1));
+    return verdict(last == 2);
 }
