@@ -70,6 +70,9 @@ static void scatter_or_ask(Emitter *e, Transfer *transfer, const Scattered *acce
                     ? (If){0}
                     : ll_if(e->l, ll_cmp(e->l, LLVMIntEQ, valid_lanes(e, checked), e->mask), ODDS_NEARLY_ALWAYS);
     if (access->guess.walks) prefetch_next_rows(e, checked_places(checked));
+    /* A line of smaller elements lasts for many rows. */
+    if (access->guess.is_column && access->site.element_size >= sizeof(uint32_t))
+        prefetch_columns(e, checked_places(checked), access->site.element_size);
     if (far_lanes)
         gather_the_rest(e, transfer, checked, far_lanes);
     else

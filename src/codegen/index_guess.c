@@ -126,5 +126,8 @@ IndexGuess guess_index(const Emitter *e, const Inst *access) {
     guess.nearby = origins.visits && !origins.scattered && (doubtful || !guess.kind);
     guess.walks = !guess.kind && !guess.nearby && access->op == OP_LOAD && access->access.space == SPACE_GLOBAL &&
                   access->block->loop && follows_loop(address, access->block->loop, SEARCH_DEPTH / 2);
+    guess.is_column = !guess.kind && !guess.nearby && access->access.space == SPACE_GLOBAL && !access->block->loop &&
+                      !e->thinning.from_data[address->id] && e->kernel->table.schedule == SCHEDULE_ROWS &&
+                      e->kernel->block.y > 1;
     return guess;
 }

@@ -127,8 +127,8 @@ static Val gather_register(const Emitter *e, Indexed places, unsigned first, uns
     const Llvm *l = e->l;
     bool avx512 = e->kernel->target->avx512;
     unsigned lanes = target_vector_bits(e->kernel->target) / bits;
-    Val active = places.readable ? ll_slice(l, places.readable, first, lanes)
-                                 : mask_to_lanes(e, mask_slice(e, e->mask, first, lanes), bits);
+    Val active = places.readable && e->lanes >= lanes ? ll_slice(l, places.readable, first, lanes)
+                                                      : mask_to_lanes(e, mask_slice(e, e->mask, first, lanes), bits);
     Val args[] = {LLVMConstNull(ll_int(l, bits, lanes)), places.pointer, ll_slice(l, places.index, first, lanes),
                   avx512 ? active : ll_resize(l, active, bits, true),
                   ll_const(ll_int(l, avx512 ? 32 : 8, 0), 1U << places.shift)};

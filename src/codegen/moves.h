@@ -51,6 +51,8 @@ typedef struct {
 void prefetch_next_rows(Emitter *e, Indexed places);
 /* The same for one lane: see IR_WALKS. */
 void prefetch_later_rows(const Emitter *e, Val pointer);
+/* For lanes that lie down a column, as in a transpose. */
+void prefetch_columns(const Emitter *e, Indexed places, unsigned element_size);
 
 /* indexed.c. A load may read on to the end of a word, or of a power of two of them. */
 bool can_move_indexed(const Emitter *e, const Inst *inst);

@@ -87,3 +87,21 @@ void prefetch_next_rows(Emitter *e, Indexed places) {
 void prefetch_later_rows(const Emitter *e, Val pointer) {
     prefetch(e->l, ll_at(e->l, pointer, 2 * (int64_t)ROW_DISTANCE), ACCESS_READ, SECOND_CACHE);
 }
+
+/* The next rows of threads will use the next elements of the same lines. So each row fetches the following lines for
+ * its share of the lanes, which its place in the line picks. */
+void prefetch_columns(const Emitter *e, Indexed places, unsigned element_size) {
+    const Llvm *l = e->l;
+    unsigned share = MAX(e->lanes * element_size / CACHE_LINE, 1);
+    Val indices = ll_alloca(l, LLVMTypeOf(places.index));
+    ll_set(l, indices, places.index);
+    Val offset = ll_op_imm(l, LLVMShl, ll_extract(l, places.index, ll_i32(l, 0)), places.shift);
+    Val first =
+        ll_op_imm(l, LLVMAnd, ll_op_imm(l, LLVMMul, ll_op_imm(l, LLVMUDiv, offset, element_size), share), e->lanes - 1);
+    Val own = ll_at_dynamic(l, indices, ll_op_imm(l, LLVMMul, first, sizeof(int32_t)));
+    for (unsigned i = 0; i < share; i++) {
+        Val index = ll_resize(l, ll_load(l, ll_int(l, 32, 0), ll_at(l, own, i * (int64_t)sizeof(int32_t))), 64, true);
+        Val place = ll_at_dynamic(l, places.pointer, ll_op_imm(l, LLVMShl, index, places.shift));
+        prefetch(l, ll_at(l, place, CACHE_LINE), ACCESS_READ, SECOND_CACHE);
+    }
+}

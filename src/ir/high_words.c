@@ -1,19 +1,10 @@
 /* Math functions take a double apart to edit or test its high word, and then put it together again. On vectors each of
- * those steps is a shuffle of several registers, so the same is done here to the double as it stands. */
+ * those steps is a shuffle of several registers, so the same is done here to the 64 bits as they stand. */
 #include "ir/build.h"
 #include "ir/passes.h"
+#include "ir/words.h"
 
-enum { WORD_BITS = 32, LONGEST_EDIT = 4, FLOAT_INFINITY = 0x7f800000 };
-
-static Inst *of_low_word(const Inst *word) {
-    bool is_half = word->op == OP_TRUNC && word->type == TY_B32 && word->args[0]->type == TY_B64;
-    return is_half ? word->args[0] : NULL;
-}
-
-static Inst *of_high_word(const Inst *word) {
-    const Inst *shift = of_low_word(word);
-    return shift && shift->op == OP_SHR_U && ir_is_const(shift->args[1], WORD_BITS) ? shift->args[0] : NULL;
-}
+enum { LONGEST_EDIT = 4, FLOAT_INFINITY = 0x7f800000 };
 
 static bool is_multiple_of_word(const Inst *term) {
     return term->op == OP_MUL && term->args[1]->op == OP_CONST && of_low_word(term->args[0]);
@@ -54,11 +45,9 @@ static Inst *choose_whole(Builder *b, const Inst *select) {
 }
 
 static Inst *join_whole(Builder *b, const Inst *sum) {
-    const Inst *low = sum->args[0], *high = sum->args[1];
-    if (low->op != OP_ZEXT || high->op != OP_MUL || !ir_is_const(high->args[1], UINT64_C(1) << WORD_BITS) ||
-        high->args[0]->op != OP_ZEXT)
-        return NULL;
-    const Inst *word = high->args[0]->args[0], *source = edited_source(word);
+    const Inst *low = sum->args[0], *high = moved_to_high_half(sum->args[1]);
+    if (low->op != OP_ZEXT || !high || high->op != OP_ZEXT) return NULL;
+    const Inst *word = high->args[0], *source = edited_source(word);
     return source && source == of_low_word(low->args[0]) ? edit_in_place(b, word) : NULL;
 }
 

@@ -128,7 +128,7 @@ static Shape from_arithmetic(const Shapes *shapes, const Inst *inst) {
 
 static Shape find_shape(const Shapes *shapes, const Inst *inst, bool generic_may_be_local) {
     const Shape uniform = {.kind = SHAPE_LINEAR};
-    if (inst->flags & IR_VARIES || (inst->flags & IR_ROUNDS && inst->imm != ROUND_NEAREST)) return varying;
+    if (always_varies(inst)) return varying;
     switch (inst->op) {
     case OP_PHI: {
         Shape shape = {SHAPE_UNKNOWN};

@@ -36,6 +36,11 @@ static inline bool shape_is_uniform(Shape shape) {
     return shape.kind == SHAPE_LINEAR && !shape.stride && !shape.piece_stride;
 }
 
+/* Whatever its operands. Directed rounding has only a vector form. */
+static inline bool always_varies(const Inst *inst) {
+    return inst->flags & IR_VARIES || (inst->flags & IR_ROUNDS && inst->imm != ROUND_NEAREST);
+}
+
 static inline bool is_uniform(const Shapes *shapes, const Inst *inst) {
     return shape_is_uniform(shape_of(shapes, inst));
 }

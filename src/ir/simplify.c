@@ -9,10 +9,9 @@
 #include "ir/fold.h"
 #include "ir/passes.h"
 #include "ir/ranges.h"
+#include "ir/words.h"
 
 #include <math.h>
-
-#define HIGH_WORD (UINT64_C(1) << 32)
 
 /* Rules call each other through make(); this bounds that on long chains of arithmetic. */
 enum { MAX_DEPTH = 24 };
@@ -47,11 +46,9 @@ static bool is_nonnegative(const Inst *x) { return sign_extend(maybe_ones(x), x-
 
 /* The 64-bit value whose high word, moved back into place, is `high`. */
 static Inst *source_of_high_word(const Inst *high) {
-    if (high->op != OP_MUL || high->type != TY_B64 || !ir_is_const(high->args[1], HIGH_WORD)) return NULL;
-    const Inst *word = high->args[0];
-    if (word->op == OP_ZEXT && word->args[0]->op == OP_TRUNC && word->args[0]->type == TY_B32)
-        word = word->args[0]->args[0];
-    return word->op == OP_SHR_U && ir_is_const(word->args[1], 32) ? word->args[0] : NULL;
+    const Inst *word = moved_to_high_half(high);
+    if (!word) return NULL;
+    return word->op == OP_ZEXT ? of_high_word(word->args[0]) : shifted_down_a_word(word);
 }
 
 static Inst *rejoin_words(Simplifier *s, const Inst *low, const Inst *high) {
@@ -84,7 +81,7 @@ static Inst *rewrite_shift_right(Simplifier *s, Inst *x, const Inst *y) {
     if (x->op != OP_ADD || x->type != TY_B64 || !ir_is_const(y, 32)) return NULL;
     for (int i = 0; i < 2; i++) {
         const Inst *high = x->args[i], *low = x->args[1 - i];
-        if (maybe_ones(low) < HIGH_WORD && high->op == OP_MUL && ir_is_const(high->args[1], HIGH_WORD))
+        if (maybe_ones(low) <= UINT32_MAX && moved_to_high_half(high))
             return make_imm(s, OP_AND, high->args[0], UINT32_MAX);
     }
     return NULL;

@@ -30,6 +30,11 @@ static bool is_counted(const Loop *loop, const Inst *value, unsigned depth) {
     return true;
 }
 
+static bool lets_stragglers_out(const Block *header) {
+    const Inst *test = header->last->op == OP_BRANCH ? header->last->args[0] : NULL;
+    return test && ir_is_comparison(test) && test->args[1]->op == OP_ACTIVE_COUNT;
+}
+
 /* No `test` unless the data has given each lane a number of trips. A search may well keep all its lanes to the end. */
 static Turn find_turn(const Thinning *t, const Loop *loop) {
     Block *start = loop->header, *end = loop->latch->dominator;
@@ -37,8 +42,7 @@ static Turn find_turn(const Thinning *t, const Loop *loop) {
         !t->from_data[end->last->id] || is_uniform(t->shapes, end->last) ||
         !is_counted(loop, end->last->args[0], SEARCH_DEPTH))
         return (Turn){0};
-    /* The stragglers' way out. */
-    if (start != end && block_leaves(start, loop)) start = t->fn->blocks.items[start->index + 1];
+    if (lets_stragglers_out(start)) start = t->fn->blocks.items[start->index + 1];
     return (Turn){loop, block_after_phis(start), end->last};
 }
 
@@ -46,8 +50,7 @@ static bool can_be_scalar(const Turn *turn, const Inst *inst) {
     if (inst->flags & IR_ENDS_BLOCK) return !block_leaves(inst->block, turn->loop);
     if (inst->flags & IR_MEMORY)
         return !ir_orders_memory(inst) && inst->access.space != SPACE_LOCAL && inst->access.space != SPACE_GENERIC;
-    return inst->op == OP_PHI || (inst->flags & IR_PURE && !(inst->flags & IR_VARIES) &&
-                                  !(inst->flags & IR_ROUNDS && inst->imm != ROUND_NEAREST));
+    return inst->op == OP_PHI || (inst->flags & IR_PURE && !always_varies(inst));
 }
 
 static unsigned scalar_cost(const Inst *inst) {
