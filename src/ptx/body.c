@@ -64,6 +64,7 @@ static Operand *register_operand(Parser *p, Token token, const Declaration *decl
         return register_element(p, token, declaration, element);
     }
     Operand *list = new_operand(p, OPERAND_LIST, token);
+    list->is_b128 = declaration->is_b128;
     for (uint32_t i = 0; i < declaration->vector; i++)
         VEC_PUSH(p->arena, list->items, register_element(p, token, declaration, i));
     return list;
@@ -75,7 +76,7 @@ static void parse_index(Parser *p, Operand *element) {
     if (name_ahead(&p->lexer))
         element->index = parse_single_operand(p, false);
     else
-        element->offset = constant_parse_integer(&p->lexer) * array_step(element->symbol);
+        element->offset = constant_parse_integer(&p->lexer) * declaration_element_size(element->symbol);
     if (element->index && element->index->kind != OPERAND_REGISTER)
         JOB_INVALID(p->lexer.job, element->index->token, "an index must be a constant or a register");
     lexer_ascend(&p->lexer);
@@ -188,11 +189,16 @@ static const Opcode *as_first_gpus_ran_it(Parser *p, const Opcode *opcode) {
 
 /* opcode {.modifier} operands ; */
 static void parse_instruction(Parser *p, Token token, const Operand *guard) {
-    while (p->lexer.token.kind == TOKEN_DIRECTIVE) {
+    Token spelling = token;
+    for (unsigned count = 0; p->lexer.token.kind == TOKEN_DIRECTIVE && count < MAX_MODIFIERS + MAX_OPCODE_TYPES;
+         count++) {
         Token modifier = lexer_take(&p->lexer);
+        spelling.at = arena_format(p->arena, "%.*s%.*s", TOKEN_TEXT(spelling), TOKEN_TEXT(modifier));
+        spelling.length = (uint32_t)strlen(spelling.at);
         token.length = (uint32_t)(modifier.at + modifier.length - token.at);
     }
-    const Opcode *opcode = as_first_gpus_ran_it(p, opcode_find(p->arena, &p->reader->opcodes, token.at, token.length));
+    const Opcode *opcode =
+        as_first_gpus_ran_it(p, opcode_find(p->arena, &p->reader->opcodes, spelling.at, spelling.length));
     OperandList operands = opcode_is_call(opcode) ? parse_call_operands(p) : parse_operands(p, ";");
     add_statement(p, (Statement){.token = token, .opcode = opcode, .guard = guard, .operands = operands});
 }

@@ -26,6 +26,7 @@ typedef struct {
 struct Operand {
     OperandKind kind;
     bool negated;          /* !p, or -a in a video instruction */
+    bool is_b128;          /* a list that is the halves of one register */
     uint32_t label_number; /* plus one, of a label that `name<count>` stands for */
     Token token;
     Token selector; /* of a video instruction: `b0` in %r1.b0 */
@@ -68,9 +69,6 @@ typedef struct {
     DeclarationList variables; /* parameters and local variables */
     uint32_t register_count, label_count, location_count;
 } Body;
-
-/* The bytes in one step of `array[index]`. In an array of vectors, the GPU's assembler counts their elements. */
-static inline uint64_t array_step(const Declaration *array) { return array->type->bits / 8U; }
 
 /* What all the bodies that one job reads have in common. */
 typedef struct {

@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 #include <locale.h>
+#include <math.h>
 #include <stdlib.h>
 
 static bool is_real(Constant c) { return c.kind >= CONSTANT_F32; }
@@ -135,7 +136,7 @@ static const Operator *operator_at(const Lexer *lexer) {
         {"<=", 7, LESS | EQUAL},
         {">=", 7, GREATER | EQUAL},
         {"==", 6, EQUAL},
-        {"!=", 6, LESS | GREATER},
+        {"!=", 6, LESS | GREATER | RELATION_UNORDERED},
         {"&", 5, 0},
         {"^", 4, 0},
         {"|", 3, 0},
@@ -151,6 +152,7 @@ static const Operator *operator_at(const Lexer *lexer) {
 static Relation relation_of(Constant x, Constant y) {
     bool less = (int64_t)x.bits < (int64_t)y.bits, equal = x.bits == y.bits;
     if (is_real(x) || is_real(y)) {
+        if (isunordered(constant_real(x), constant_real(y))) return RELATION_UNORDERED;
         less = constant_real(x) < constant_real(y);
         equal = constant_real(x) == constant_real(y);
     } else if (x.kind == CONSTANT_UNSIGNED || y.kind == CONSTANT_UNSIGNED) {

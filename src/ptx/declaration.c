@@ -49,10 +49,13 @@ static bool parse_managed_attribute(Lexer *lexer) {
     return managed;
 }
 
-/* After .ptr: [space] [.align N], which describe what a parameter points to. */
-static void skip_pointer_attribute(Lexer *lexer) {
+/* What follows a parameter's type describes the memory that it points to. */
+static void add_alignment(Declaration *prefix, uint32_t align) {
+    if (prefix->storage != STORAGE_PARAM || !prefix->type) prefix->align = MAX(prefix->align, align);
+}
+
+static void skip_space(Lexer *lexer) {
     if (declaration_ahead(lexer)) lexer_take(lexer);
-    if (lexer_accept(lexer, ".align")) parse_alignment(lexer);
 }
 
 static const PtxType *parse_type(Lexer *lexer, Declaration *prefix) {
@@ -63,6 +66,7 @@ static const PtxType *parse_type(Lexer *lexer, Declaration *prefix) {
     }
     if (token_is(token, ".b128")) {
         prefix->vector = 2;
+        prefix->is_b128 = true;
         return ptx_type_named("b64", 3);
     }
     const PtxType *type = ptx_type_named(token.at + 1, token.length - 1);
@@ -71,7 +75,7 @@ static const PtxType *parse_type(Lexer *lexer, Declaration *prefix) {
     return type;
 }
 
-/* prefix: space {.align N | .attribute(...) | .ptr ... | .v2 | .v4 | type} */
+/* prefix: space {.align N | .attribute(...) | .ptr [space] | .v2 | .v4 | type} */
 Declaration declaration_parse_prefix(Lexer *lexer) {
     Declaration prefix = {.storage = storage_ahead(lexer), .vector = 1};
     if (prefix.storage == STORAGE_FUNCTION) lexer_unexpected(lexer, "a state space");
@@ -80,11 +84,11 @@ Declaration declaration_parse_prefix(Lexer *lexer) {
         job_fail(lexer->job, PTX_UNIMPLEMENTED, lexer->token, NULL, "banks of constant memory are not implemented");
     while (lexer->token.kind == TOKEN_DIRECTIVE) {
         if (lexer_accept(lexer, ".align"))
-            prefix.align = parse_alignment(lexer);
+            add_alignment(&prefix, parse_alignment(lexer));
         else if (lexer_accept(lexer, ".attribute"))
             prefix.managed = parse_managed_attribute(lexer);
         else if (lexer_accept(lexer, ".ptr"))
-            skip_pointer_attribute(lexer);
+            skip_space(lexer);
         else if (lexer_accept(lexer, ".v2"))
             prefix.vector = 2;
         else if (lexer_accept(lexer, ".v4"))
@@ -111,13 +115,13 @@ static Shape parse_dimensions(Lexer *lexer, Declaration *variable) {
     if (shape.rank && variable->storage == STORAGE_REGISTER)
         JOB_INVALID(lexer->job, variable->token, "a register cannot be an array");
 
-    if (variable->vector > 1) shape.extents[shape.rank] = variable->size;
+    shape.extents[shape.rank] = variable->size;
     uint64_t limit = spaces[variable->storage].size_limit;
     for (unsigned level = shape.rank; level-- > 0; shape.extents[level] = variable->size)
         if (__builtin_mul_overflow(variable->size, shape.extents[level], &variable->size) || variable->size > limit)
             JOB_INVALID(lexer->job, variable->token, "`%s` is over the limit of %" PRIu64 " bytes for %s",
                         variable->name, limit, spaces[variable->storage].directive);
-    shape.rank += variable->vector > 1;
+    shape.rank += variable->vector > 1 && !variable->is_b128;
     return shape;
 }
 

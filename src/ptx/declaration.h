@@ -29,6 +29,7 @@ typedef struct Declaration {
     uint64_t size;
     uint32_t align;
     bool unsized; /* name[]; such a parameter is passed as the local address of its bytes */
+    bool is_b128; /* then it is kept as a vector of two halves */
     bool managed;
     bool address_taken;
     bool in_body;
@@ -71,6 +72,12 @@ Declaration declaration_parse_prefix(Lexer *lexer);
 Declaration *declaration_parse_name(Lexer *lexer, const Declaration *prefix, Shape *shape);
 /* Reads [(results)] name [(parameters)], and returns the name. */
 Token signature_parse(Lexer *lexer, Signature *signature);
+
+/* The bytes of one initial value, and of one step in `array[index]`: in an array of vectors, the GPU's assembler counts
+ * their elements. */
+static inline uint64_t declaration_element_size(const Declaration *variable) {
+    return variable->type->bits / 8U << variable->is_b128;
+}
 
 /* Puts a variable at the next aligned offset from `*size`, and returns that offset. */
 static inline uint64_t declaration_place(const Declaration *variable, uint64_t *size) {

@@ -4,37 +4,34 @@ typedef struct {
     Lexer *lexer;
     const Declaration *variable;
     const Shape *shape;
-    unsigned element_size;
     Initializer result;
 } Reader;
 
-static void put_element(Reader *reader, uint64_t offset, uint64_t bits) {
+static void append_element(Reader *reader, uint64_t bits) {
     Initializer *result = &reader->result;
-    uint64_t end = offset + reader->element_size;
+    uint64_t end = result->size + declaration_element_size(reader->variable);
     if (end > PTX_MAX_INITIALIZER_SIZE)
         JOB_INVALID(reader->lexer->job, reader->variable->token, "the initialiser is over the limit of %d bytes",
                     PTX_MAX_INITIALIZER_SIZE);
-    if ((reader->lexer->job->implied_zeros += offset - result->size) > PTX_MAX_IMPLIED_ZEROS)
-        JOB_INVALID(reader->lexer->job, reader->variable->token,
-                    "the gaps between initial values are over the limit of %d bytes", PTX_MAX_IMPLIED_ZEROS);
     if (end > result->capacity) {
         result->capacity = MAX(end, 2 * result->capacity);
         uint8_t *larger = arena_alloc(reader->lexer->job->arena, result->capacity);
         result->bytes = result->size ? memcpy(larger, result->bytes, result->size) : larger;
     }
-    memcpy(result->bytes + offset, &bits, reader->element_size);
+    memcpy(result->bytes + result->size, &bits, MIN(end - result->size, sizeof bits));
     result->size = end;
 }
 
 /* value: expression | (name | generic(name)) [+ expression]. Gives `size` of its bytes from `first_byte`. */
-static uint64_t parse_value(Reader *reader, uint64_t offset, unsigned first_byte, unsigned size) {
+static uint64_t parse_value(Reader *reader, unsigned first_byte, unsigned size) {
     Lexer *lexer = reader->lexer;
     if (lexer->token.kind != TOKEN_WORD || lexer_at(lexer, "WARP_SZ"))
         return constant_bits(constant_parse(lexer), reader->variable->type) >> 8 * first_byte &
                UINT64_MAX >> (64 - 8 * size);
 
-    AddressUse use = {.name = lexer_take(lexer),
-                      .relocation = {.offset = offset, .first_byte = (uint8_t)first_byte, .size = (uint8_t)size}};
+    AddressUse use = {
+        .name = lexer_take(lexer),
+        .relocation = {.offset = reader->result.size, .first_byte = (uint8_t)first_byte, .size = (uint8_t)size}};
     if (token_is(use.name, "generic") && lexer_accept(lexer, "(")) {
         use.name = lexer_take_kind(lexer, TOKEN_WORD, "a variable");
         lexer_expect(lexer, ")");
@@ -51,25 +48,26 @@ static bool byte_mask_ahead(const Lexer *lexer) {
 }
 
 /* element: value | 0xFF00(value) */
-static uint64_t parse_element(Reader *reader, uint64_t offset) {
+static uint64_t parse_element(Reader *reader) {
     Lexer *lexer = reader->lexer;
-    if (!byte_mask_ahead(lexer)) return parse_value(reader, offset, 0, reader->element_size);
+    if (!byte_mask_ahead(lexer)) return parse_value(reader, 0, reader->variable->type->bits / 8U);
     Token token = lexer->token;
     uint64_t mask = constant_parse_number(lexer).bits;
     unsigned byte = mask ? (unsigned)__builtin_ctzll(mask) / 8 : 0;
     if (mask != UINT64_C(0xff) << 8 * byte) JOB_INVALID(lexer->job, token, "a mask must select one whole byte");
     lexer_expect(lexer, "(");
-    uint64_t bits = parse_value(reader, offset, byte, 1);
+    uint64_t bits = parse_value(reader, byte, 1);
     lexer_expect(lexer, ")");
     return bits;
 }
 
-/* item: element | { [item {, item}] }. Returns the offset after it. */
+/* item: element | { [item {, item}] }. Returns the offset after it, as the braces count. The values themselves
+ * follow one another: the manual pads a short inner list with zeros, but the GPU's assembler does not. */
 static uint64_t parse_item(Reader *reader, unsigned level, uint64_t offset) {
     Lexer *lexer = reader->lexer;
     if (level == reader->shape->rank || !lexer_accept(lexer, "{")) {
-        put_element(reader, offset, parse_element(reader, offset));
-        return offset + reader->element_size;
+        append_element(reader, parse_element(reader));
+        return offset + declaration_element_size(reader->variable);
     }
     bool open_ended = !level && reader->variable->unsized;
     uint64_t end = offset + reader->shape->extents[level];
@@ -85,7 +83,7 @@ static uint64_t parse_item(Reader *reader, unsigned level, uint64_t offset) {
 }
 
 Initializer initializer_parse(Lexer *lexer, Declaration *variable, const Shape *shape) {
-    Reader reader = {lexer, variable, shape, variable->type->bits / 8U, {0}};
+    Reader reader = {lexer, variable, shape, {0}};
     if (shape->rank && !lexer_at(lexer, "{")) lexer_unexpected(lexer, "`{`");
     variable->size = parse_item(&reader, 0, 0);
     variable->unsized = false;

@@ -18,6 +18,7 @@ uint32_t frame_reserve(Translator *t, const Declaration *variable) {
     uint32_t offset = (uint32_t)declaration_place(variable, &size);
     if (size > MAX_FRAME_SIZE)
         JOB_INVALID(t->job, variable->token, "local memory is over the limit of %d bytes", MAX_FRAME_SIZE);
+    t->frame_align = MAX(t->frame_align, variable->align);
     fn->frame_size = (uint32_t)align_up(size, sizeof(uint32_t));
     VEC_PUSH(t->job->arena, fn->frame_regions, (Region){variable->name, offset, (uint32_t)variable->size});
     return offset;

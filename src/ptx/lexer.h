@@ -40,9 +40,8 @@ typedef struct {
     Arena *arena;
     PtxError *error;
     jmp_buf escape;
-    const Unit *unit;       /* the text in hand */
-    const SourceLoc *loc;   /* and the place in the user's source, or NULL */
-    uint64_t implied_zeros; /* counted against PTX_MAX_IMPLIED_ZEROS */
+    const Unit *unit;     /* the text in hand */
+    const SourceLoc *loc; /* and the place in the user's source, or NULL */
 } Job;
 
 _Noreturn void job_fail(Job *job, PtxErrorKind kind, Token token, const char *help, const char *format, ...)

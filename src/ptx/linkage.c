@@ -74,7 +74,7 @@ static void resolve_addresses(Job *job, PtxModule *module, const VariableDefinit
         if (target->function) {
             uint64_t bits = (target->function->address + (uint64_t)relocation.addend) >> 8 * relocation.first_byte;
             memcpy(definition->initializer.bytes + relocation.offset, &bits, relocation.size);
-            target->address_taken = true;
+            target->function->declaration->address_taken = true; /* not that of an alias */
             if (!variable->first_target) variable->first_target = target->function;
         } else if (target->storage != STORAGE_GLOBAL && target->storage != STORAGE_CONST) {
             JOB_INVALID(job, use->name, "an initialiser cannot hold the address of `%s`", target->name);

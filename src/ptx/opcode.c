@@ -110,11 +110,8 @@ static void find_row(Arena *arena, Opcode *opcode) {
 const Opcode *opcode_find(Arena *arena, OpcodeCache *cache, const char *text, size_t length) {
     void **slot = map_slot(arena, &cache->by_spelling, text, length);
     if (*slot) return *slot;
-    char *spelling = arena_alloc(arena, length + 1), *out = spelling;
-    for (size_t i = 0; i < length; i++)
-        if (text[i] > ' ') *out++ = text[i];
     Opcode *opcode = *slot = ARENA_NEW(arena, Opcode);
-    opcode->spelling = spelling;
+    opcode->spelling = arena_string(arena, text, length);
     find_row(arena, opcode);
     return opcode;
 }

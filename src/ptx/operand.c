@@ -18,7 +18,7 @@ const Operand *operand_at(Translator *t, size_t index) {
 }
 
 const Operand *operand_item(Translator *t, const Operand *list, size_t index, size_t count) {
-    bool is_list = list->kind == OPERAND_LIST;
+    bool is_list = list->kind == OPERAND_LIST && !(list->is_b128 && count == 1);
     if ((is_list ? list->items.count : 1) != count)
         JOB_INVALID(t->job, list->token, "`%s` needs a list of %zu here", opcode(t)->spelling, count);
     return is_list ? list->items.items[index] : list;
@@ -40,88 +40,31 @@ static uint32_t register_variable(Translator *t, const Operand *operand, Type us
     return *variable - 1;
 }
 
-Inst *module_variable_address(Translator *t, const PtxVariable *variable) {
-    void **slot = map_slot(t->job->arena, &t->symbol_indices, &variable, sizeof(PtxVariable *));
-    if (!*slot) {
-        *slot = arena_copy(t->job->arena, &t->program->symbols.count, sizeof(size_t));
-        VEC_PUSH(t->job->arena, t->program->symbols, variable->name);
-    }
-    return ir_leaf(&t->b, OP_SYMBOL, TY_B64, *(size_t *)*slot);
-}
-
-static Inst *variable_address(Translator *t, const Operand *operand) {
-    const Declaration *variable = operand->symbol;
-    if (!is_defined(variable) || variable->missing)
-        job_fail(t->job, PTX_UNDEFINED_SYMBOL, operand->token,
-                 "link the file that defines it, and build both with -rdc=true", "the variable `%s` is not defined",
-                 variable->missing ? variable->missing : variable->name);
-    return module_variable_address(t, &t->reach->reader.module->variables.items[variable->index]);
-}
-
-static Inst *home_address(Translator *t, const Operand *operand, Space *space) {
-    Home home = t->instance->homes[operand->symbol->index];
-    if (operand->symbol->unsized && home.kind == HOME_WORDS) {
-        *space = SPACE_LOCAL;
-        return param_read(t, operand->symbol, 0, TY_B32);
-    }
-    if (home.kind == HOME_WORDS)
-        JOB_INVALID(t->job, operand->token, "only ld.param and st.param can reach `%s`", operand->symbol->name);
-    *space = home.kind == HOME_FRAME ? SPACE_LOCAL : SPACE_PARAM;
-    if (home.kind == HOME_KERNEL_PARAM) return word(t, home.start);
-    return frame_address(t, home.start);
-}
-
-static Inst *symbol_start(Translator *t, const Operand *operand, Space *space) {
-    const Declaration *symbol = operand->symbol;
-    *space = SPACE_GLOBAL;
-    switch (symbol->storage) {
-    case STORAGE_PARAM:
-    case STORAGE_LOCAL: return home_address(t, operand, space);
-    case STORAGE_SHARED: *space = SPACE_SHARED; return word(t, reach_shared_offset(t->reach, symbol));
-    case STORAGE_GLOBAL:
-    case STORAGE_CONST: return variable_address(t, operand);
-    case STORAGE_FUNCTION: return constant(t, TY_B64, symbol->function->address);
-    case STORAGE_REGISTER:
-    case STORAGE_TEXTURE: break;
-    }
-    job_fail(t->job, PTX_UNIMPLEMENTED, operand->token,
-             "use an object, from cudaCreateTextureObject or cudaCreateSurfaceObject",
-             "`%s` is a texture or surface reference, and those are not implemented", symbol->name);
-}
-
-static Inst *add_offset(Translator *t, Inst *value, const Operand *operand) {
+Inst *with_offset(Translator *t, Inst *value, const Operand *operand) {
     return operand->offset && value->type != TY_PRED ? binary_imm(t, OP_ADD, value, operand->offset) : value;
-}
-
-Inst *symbol_address(Translator *t, const Operand *symbol, Space *space) {
-    Inst *address = add_offset(t, symbol_start(t, symbol, space), symbol);
-    if (!symbol->index) return address;
-    Inst *index = operand_read(t, symbol->index, symbol->index->reg.type);
-    index = extend(t, address->type, index, is_signed(symbol->index->reg.type));
-    return binary(t, OP_ADD, address, binary_imm(t, OP_MUL, index, array_step(symbol->symbol)));
 }
 
 /* Only data that is moved or converted may be in a register that is wider than its type. */
 static void check_width(Translator *t, const Operand *operand, Type used_as) {
-    Type type = container(operand->reg.type);
-    if (type == used_as || type == TY_PRED || used_as == TY_PRED) return;
-    if (type > used_as &&
+    unsigned bits = operand->is_b128 ? 128 : type_bits(container(operand->reg.type));
+    if (bits == type_bits(used_as) || bits == type_bits(TY_PRED) || used_as == TY_PRED) return;
+    if (bits > type_bits(used_as) &&
         word_position("ld ldu st cvt cvt.pack suld.b sust sured call", opcode(t)->instruction->name) >= 0)
         return;
-    JOB_INVALID(t->job, operand->token, "`%.*s` has %u bits, but `%s` needs %u here", TOKEN_TEXT(operand->token),
-                type_bits(type), opcode(t)->spelling, type_bits(used_as));
+    JOB_INVALID(t->job, operand->token, "`%.*s` has %u bits, but `%s` needs %u here", TOKEN_TEXT(operand->token), bits,
+                opcode(t)->spelling, type_bits(used_as));
 }
 
 static Inst *read_register(Translator *t, const Operand *operand, Type type) {
     Inst *value = resize(t, type, ir_get(&t->b, register_variable(t, operand, type)));
-    return operand->negated && type == TY_PRED ? invert(t, value) : add_offset(t, value, operand);
+    return operand->negated && type == TY_PRED ? invert(t, value) : with_offset(t, value, operand);
 }
 
 static Inst *read_name(Translator *t, const Operand *operand, Type type) {
     Space space = SPACE_GENERIC;
     bool is_symbol = operand->kind == OPERAND_SYMBOL;
-    Inst *value =
-        is_symbol ? symbol_address(t, operand, &space) : add_offset(t, special_register(t, operand->token, 0), operand);
+    Inst *value = is_symbol ? symbol_address(t, operand, &space)
+                            : with_offset(t, special_register(t, operand->token, 0), operand);
     if (type == TY_PRED) JOB_INVALID(t->job, operand->token, "a predicate is needed here");
     if (space == SPACE_GLOBAL && type != TY_B64 && !operand->symbol->function)
         job_refuse_short_address(t->job, operand->token);
@@ -131,26 +74,27 @@ static Inst *read_name(Translator *t, const Operand *operand, Type type) {
 static Inst *read_packed(Translator *t, const Operand *list, Type type) {
     enum { MAX_PIECES = 4 };
     size_t count = list->items.count;
-    if (!is_power_of_two(count) || count > MAX_PIECES || (count > 1 && type_bits(type) / count < 8))
+    if ((count != 1 && count != 2 && count != MAX_PIECES) || (count > 1 && type_bits(type) / count < 8))
         JOB_INVALID(t->job, list->token, "%zu values cannot make up %u bits", count, type_bits(type));
     Inst *pieces[MAX_PIECES];
-    Type piece = type_of_bits(type_bits(type) / (unsigned)count);
-    for (size_t i = 0; i < count; i++) {
-        /* Here the GPU's assembler cuts a double short instead of rounding it. */
-        const Operand *item = list->items.items[i];
-        pieces[i] = item->kind == OPERAND_CONSTANT ? constant(t, piece, item->constant.bits)
-                                                   : operand_read_bits(t, item, piece);
-    }
+    PtxType piece = {.kind = count == 1 && type == TY_PRED ? KIND_PRED : KIND_BITS,
+                     .bits = (uint8_t)(type_bits(type) / count)};
+    for (size_t i = 0; i < count; i++) pieces[i] = operand_read(t, list->items.items[i], &piece);
     return pieces_join(t, pieces, (unsigned)count);
 }
 
 Inst *operand_read(Translator *t, const Operand *operand, const PtxType *type) {
     switch (operand->kind) {
     case OPERAND_REGISTER: check_width(t, operand, container(type)); return read_register(t, operand, container(type));
-    case OPERAND_CONSTANT: return constant(t, container(type), constant_bits(operand->constant, type));
+    case OPERAND_CONSTANT: /* For a `.b` type, the GPU's assembler cuts a double short instead of rounding it. */
+        return constant(t, container(type),
+                        type->kind == KIND_BITS ? operand->constant.bits : constant_bits(operand->constant, type));
     case OPERAND_SYMBOL:
     case OPERAND_NAME: return read_name(t, operand, container(type));
-    case OPERAND_LIST: return read_packed(t, operand, container(type));
+    case OPERAND_LIST:
+        if (!operand->is_b128) return read_packed(t, operand, container(type));
+        check_width(t, operand, container(type));
+        return read_register(t, operand->items.items[0], container(type));
     case OPERAND_SINK:
     case OPERAND_ADDRESS: break;
     }
@@ -158,8 +102,8 @@ Inst *operand_read(Translator *t, const Operand *operand, const PtxType *type) {
 }
 
 Inst *operand_read_bits(Translator *t, const Operand *operand, Type type) {
-    return operand_read(t, operand,
-                        &(PtxType){.kind = type == TY_PRED ? KIND_PRED : KIND_BITS, .bits = (uint8_t)type_bits(type)});
+    return operand_read(
+        t, operand, &(PtxType){.kind = type == TY_PRED ? KIND_PRED : KIND_UNSIGNED, .bits = (uint8_t)type_bits(type)});
 }
 
 Inst *operand_read_address(Translator *t, const Operand *operand, Space space) {
@@ -178,6 +122,14 @@ static void write_unpacked(Translator *t, const Operand *list, Inst *value, bool
         operand_write(t, list->items.items[i], piece_of(t, value, type_of_bits(bits / (unsigned)count), i), is_signed);
 }
 
+static void write_b128(Translator *t, const Operand *halves, Inst *value, bool is_signed) {
+    check_width(t, halves, value->type);
+    Inst *low = extend(t, TY_B64, value, is_signed);
+    operand_write(t, halves->items.items[0], low, false);
+    operand_write(t, halves->items.items[1], is_signed ? binary_imm(t, OP_SHR_S, low, 63) : constant(t, TY_B64, 0),
+                  false);
+}
+
 void operand_write(Translator *t, const Operand *operand, Inst *value, bool is_signed) {
     if (operand->kind == OPERAND_REGISTER) {
         check_width(t, operand, value->type);
@@ -186,7 +138,7 @@ void operand_write(Translator *t, const Operand *operand, Inst *value, bool is_s
         value = extend(t, container(operand->reg.type), value, is_signed);
         ir_set(&t->b, variable, t->guard ? choose(t, t->guard, value, ir_get(&t->b, variable)) : value);
     } else if (operand->kind == OPERAND_LIST) {
-        write_unpacked(t, operand, value, is_signed);
+        (operand->is_b128 ? write_b128 : write_unpacked)(t, operand, value, is_signed);
     } else if (operand->kind != OPERAND_SINK) {
         JOB_INVALID(t->job, operand->token, "`%.*s` is not a declared register", TOKEN_TEXT(operand->token));
     }

@@ -49,7 +49,7 @@ void param_write(Translator *t, const Declaration *param, uint32_t offset, Inst 
 static const Declaration *passed_param(Translator *t, const Operand *operand, const Declaration *formal) {
     if (operand->kind != OPERAND_SYMBOL || operand->symbol->storage != STORAGE_PARAM) {
         bool fills_words = formal->vector == 1 || formal->type->bits >= 32;
-        if (formal->unsized || formal->size != MAX(formal->vector * array_step(formal), 1) || !fills_words)
+        if (formal->unsized || formal->size != MAX(formal->vector * formal->type->bits / 8, 1) || !fills_words)
             JOB_INVALID(t->job, operand->token,
                         "an array, or a vector of narrow values, must be passed in a `.param` variable");
         return NULL;

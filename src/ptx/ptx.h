@@ -15,7 +15,6 @@ enum {
     PTX_MAX_INSTRUCTIONS = 4 << 20,     /* of the IR, for one kernel and all that it calls */
     PTX_MAX_ITEMS = 4 << 20,            /* statements, operands and names, likewise */
     PTX_MAX_INITIALIZER_SIZE = 1 << 30, /* bytes */
-    PTX_MAX_IMPLIED_ZEROS = 64 << 20,   /* bytes that short inner lists leave out, in all initialisers together */
     PTX_MAX_PARAM_SIZE = 32764,
     PTX_MAX_LOCAL_SIZE = 512 << 10, /* of one function's frame */
     PTX_MAX_SHARED_SIZE = 1 << 20,

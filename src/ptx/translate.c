@@ -41,7 +41,12 @@ static Program *translate_program(Job *job, const PtxModule *module, const PtxKe
     program->dynamic_shared_start = reach->dynamic_shared_start;
     VEC_FOR_EACH(region, reach->shared_regions) VEC_PUSH(job->arena, program->shared_regions, *region);
 
-    Translator t = {.job = job, .reach = reach, .program = program, .variant = variant, .inline_budget = INLINE_BUDGET};
+    Translator t = {.job = job,
+                    .reach = reach,
+                    .program = program,
+                    .variant = variant,
+                    .inline_budget = INLINE_BUDGET,
+                    .frame_align = 1};
     translate_kernel(&t, reach->callees.items[0]);
     VEC_FOR_EACH(callee, reach->callees)
         if ((*callee)->called_indirectly) callee_func(&t, *callee);
@@ -49,6 +54,9 @@ static Program *translate_program(Job *job, const PtxModule *module, const PtxKe
         t.finished_size += t.b.fn->inst_limit;
         translate_function(&t, t.called.items[i]);
     }
+    /* Frames lie one after another, so each must end where any other may start. */
+    if (t.called.count)
+        VEC_FOR_EACH(fn, program->functions) (*fn)->frame_size = (uint32_t)align_up((*fn)->frame_size, t.frame_align);
     return program;
 }
 

@@ -43,6 +43,7 @@ struct Translator {
     VEC(Callee *) called;   /* those with an IR function, in the order in which they are translated */
     size_t finished_size;   /* instructions in finished functions */
     uint32_t inline_budget; /* statements */
+    uint32_t frame_align;   /* the largest that a variable in any frame needs */
 
     Builder b;
     struct {
@@ -101,6 +102,11 @@ Inst *operand_read_bits(Translator *t, const Operand *operand, Type type);
 Inst *operand_read_address(Translator *t, const Operand *operand, Space space);
 /* Honours the guard. A wider register gets the value extended. */
 void operand_write(Translator *t, const Operand *operand, Inst *value, bool is_signed);
+/* Adds the 8 of `name+8`. */
+Inst *with_offset(Translator *t, Inst *value, const Operand *operand);
+
+/* symbol.c and special.c */
+
 /* The value of a name in its own space. */
 Inst *symbol_address(Translator *t, const Operand *symbol, Space *space);
 Inst *module_variable_address(Translator *t, const PtxVariable *variable);
@@ -148,7 +154,7 @@ Inst *with_field(Translator *t, Inst *whole, unsigned start, unsigned length, In
 /* Clamps a value, signed or not, to the range of an integer of `bits` bits. */
 Inst *clamp_to_range(Translator *t, Inst *x, bool x_is_signed, unsigned bits, bool to_signed);
 
-/* instructions/memory.c */
+/* instructions/place.c */
 
 typedef struct {
     Space space;
@@ -158,11 +164,15 @@ typedef struct {
 
 /* SPACE_GENERIC if the opcode names none. */
 Space named_space(Translator *t);
+/* What is between the brackets. An element of an array may go without them. */
+const Operand *address_inside(Translator *t, const Operand *operand);
 /* An operand such as [%rd1+8], in the space that the opcode names. */
 Place place_of(Translator *t, const Operand *operand);
 Place place_in(Translator *t, const Operand *operand, Space space);
 Place place_after(Translator *t, Place place, Inst *offset);
 Access weak_access(Place place, Type element, unsigned count);
+Scope named_scope(Translator *t);
+Order named_order(Translator *t, Order otherwise);
 /* With the opcode's type, vector length, scope and order. */
 Access named_access(Translator *t, Place place, Order otherwise);
 /* One weak access, `offset` bytes further on. */

@@ -122,11 +122,14 @@ void matrix_multiply_quads(const Product *p) {
         for (unsigned j = 0; j < TILE_ROWS; j++) {
             unsigned row = lane / 16 * 4 + (op.half_result ? lane % 4 : (lane & 1) + (j & 2));
             unsigned column = op.half_result ? j : (j & 5) + (lane & 2);
-            float sum = 0;
+            /* Products of halves are exact. For a result in halves, the last two have a sum of their own. */
+            float sums[2] = {0};
             for (unsigned k = 0; k < op.k; k++)
-                sum = fmaf(quad_element(p->a, lane, row, k, !op.a_by_columns),
-                           quad_element(p->b, lane, column, k, !op.b_by_rows), sum);
-            sum += op.c == ELEMENT_F16 ? half_at(p->c, (lane & 28) + row % 4, column) : p->c[j].f32[lane];
+                sums[op.half_result && k >= 2] += quad_element(p->a, lane, row, k, !op.a_by_columns) *
+                                                  quad_element(p->b, lane, column, k, !op.b_by_rows);
+            float sum = sums[0] +
+                        (op.c == ELEMENT_F16 ? half_at(p->c, (lane & 28) + row % 4, column) : p->c[j].f32[lane]) +
+                        sums[1];
             p->d[j].u32[lane] = isnan(sum) ? INT32_MAX : bits_of_float(sum);
         }
 }

@@ -1,5 +1,6 @@
 /* vprintf(format, arguments): printf in device code. The arguments are packed, each aligned to its own size. The host's
  * printf formats one conversion at a time, as it does for a GPU. */
+#include "base/bits.h"
 #include "base/vec.h"
 #include "routines/device_output.h"
 #include "routines/device_string.h"
@@ -137,10 +138,7 @@ static void append_integer(Printer *printer, const Conversion *conversion, bool 
 }
 
 static void append_float(Printer *printer, const Conversion *conversion) {
-    uint64_t bits = next_argument(printer, sizeof(double));
-    double value;
-    memcpy(&value, &bits, sizeof value);
-    append(printer, conversion, "", value);
+    append(printer, conversion, "", double_of_bits(next_argument(printer, sizeof(double))));
 }
 
 static void append_string(Printer *printer, Conversion conversion) {

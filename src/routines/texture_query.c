@@ -8,7 +8,8 @@ static uint32_t stacked_planes(const Texture *texture) {
 }
 
 static uint32_t answer(Warp *warp, unsigned lane, const Texture *texture, TextureQuery query, uint32_t level) {
-    const int32_t *size = texture->levels[MIN(level, texture->level_count - 1)].size;
+    if (level >= texture->level_count) return 0;
+    const int32_t *size = texture->levels[level].size;
     switch (query) {
     case QUERY_WIDTH: return (uint32_t)size[0];
     case QUERY_HEIGHT:

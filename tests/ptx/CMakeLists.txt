@@ -38,7 +38,8 @@ foreach(name float half warp matrix wmma)
 endforeach()
 
 heddle_ptx_tool(ptx_run_module SOURCES run_module.c USES cuda)
-foreach(name calls initializers rare-syntax scopes subnormals-on-sm_13 version-1 widened-loads)
+foreach(name alias-in-table aligned-frames calls initializers rare-syntax scopes subnormals-on-sm_13 version-1
+             widened-loads)
     heddle_cuda_test(${name}-module PROGRAM ptx_run_module ARGS "${CMAKE_CURRENT_SOURCE_DIR}/modules/${name}.ptx"
                      EXPECTED answers/${name}-module.txt)
 endforeach()

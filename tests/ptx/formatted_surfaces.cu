@@ -35,6 +35,13 @@ __global__ void reduce(cudaSurfaceObject_t surface) {
                  "r"(x), "r"(value_for(false, 3 * x + threadIdx.y)));
 }
 
+// x counts values of the reduction's own size, whatever that of a texel.
+__global__ void reduce_other_sizes(cudaSurfaceObject_t surface) {
+    unsigned word = value_for(false, threadIdx.x);
+    asm volatile("sured.p.max.2d.b32.zero [%0, {%1, 0}], %2; sured.p.min.2d.b64.zero [%0, {%1, 1}], %3;" ::"l"(surface),
+                 "r"(threadIdx.x), "r"(word), "l"(word * 0x100000003ull));
+}
+
 static bool in_full;
 
 static void print(const char *label, cudaArray_t array, size_t texel_size) {
@@ -62,6 +69,10 @@ static void try_format(const char *label, int bits, int channels, cudaChannelFor
         print("outside", resource.res.array.array, sizeof(int));
         reduce<<<1, dim3(WIDTH, 3)>>>(surface);
         print("reduced", resource.res.array.array, sizeof(int));
+    }
+    if (!is_real) {
+        reduce_other_sizes<<<1, WIDTH>>>(surface);
+        print("other sizes", resource.res.array.array, bits / 8 * channels);
     }
     CHECK(cudaDestroySurfaceObject(surface));
     CHECK(cudaFreeArray(resource.res.array.array));

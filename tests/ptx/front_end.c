@@ -29,13 +29,14 @@ static void kernels_have_aligned_parameters_and_bounds(void **state) {
     (void)state;
     const PtxModule *module =
         link_texts("\xef\xbb\xbf" HEAD
-                   ".visible .entry k(.param .u8 a,\r\n.param .align 16 .b8 b[20], .param .u64 .ptr .align 1 c)\r\n"
+                   ".visible .entry k(.param .u8 a,\r\n.param .align 16 .b8 b[20], .param .u64 .ptr .align 1 c,\r\n"
+                   ".param .u8 d, .param .u8 .align 8 e)\r\n"
                    ".maxntid 64, 2 .minnctapersm 3 { /* } */ not parsed yet \"}\" }",
                    NULL);
     const PtxKernel *kernel = ptx_find_kernel(module, "k");
     assert_int_equal(kernel->params.items[1].offset, 16);
     assert_int_equal(kernel->params.items[2].offset, 40);
-    assert_int_equal(kernel->param_size, 48);
+    assert_int_equal(kernel->param_size, 50);
     assert_int_equal(dim3_volume(kernel->max_threads), 128);
     assert_int_equal(kernel->min_blocks, 3);
     assert_int_equal(kernel->version, 87);
@@ -140,6 +141,9 @@ static void bad_input_is_refused_by_its_cause(void **state) {
          "the instruction `add.f32.f16` is not implemented: mixed precision needs compute capability 10.0"},
         {KERNEL("barrier.cluster.wait;"),
          "the instruction `barrier.cluster.wait` is not implemented: it needs clusters of blocks"},
+        {KERNEL("wmma.mma.sync.row.col.m16n16k16.f32.f32.satfinite r, r, r, r;"),
+         "`.satfinite` on matrices of floats is not implemented"},
+        {KERNEL(".reg .b128 w; add.u64 q, q, w;"), "`w` has 128 bits, but `add.u64` needs 64 here"},
         {KERNEL("add.u32 r, r;"), "`add` takes the operands d, a, b"},
         {KERNEL("add.u32 r, r, s;"), "`s` is not declared"},
         {KERNEL("add.u32 r, r, p;"), "`p` must not be a predicate"},

@@ -83,12 +83,6 @@ static void an_endless_body_is_refused(void **state) {
                        "this kernel is over the limit of 4194304 statements and operands");
 }
 
-static void a_short_text_cannot_ask_for_endless_initial_values(void **state) {
-    (void)state;
-    translate_repeated("", ".global .b8 a#[2][1000000] = {{1}, {1}};", 1000, "",
-                       "the gaps between initial values are over the limit of 67108864 bytes");
-}
-
 /* Each function calls the next one twice, so inlining them all would double the code at each step. */
 static void inlining_grows_no_faster_than_the_text(void **state) {
     (void)state;
@@ -115,7 +109,6 @@ int main(void) {
         cmocka_unit_test(damaged_instructions_give_an_error_or_valid_ir),
         cmocka_unit_test(deep_nesting_is_refused),
         cmocka_unit_test(an_endless_body_is_refused),
-        cmocka_unit_test(a_short_text_cannot_ask_for_endless_initial_values),
         cmocka_unit_test(inlining_grows_no_faster_than_the_text),
         cmocka_unit_test(a_long_chain_of_calls_fits_the_stack),
         cmocka_unit_test(a_huge_range_of_registers_costs_nothing),

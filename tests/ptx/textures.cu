@@ -5,7 +5,7 @@ constexpr int SIZE = 8, THREADS = 64;
 
 struct Objects {
     cudaTextureObject_t flat, layered, volume, mipmap;
-    cudaSurfaceObject_t surface;
+    cudaSurfaceObject_t surface, layered_surface;
 };
 
 #define FOUR "{%0, %1, %2, %3}"
@@ -45,6 +45,30 @@ __global__ void fetch(Objects o, int form, float4 *out) {
     case 11:
         FETCH("tex.level.2d.v4.f32.s32 " FOUR ", [%4, {%5, %6}], %7;", "l"(o.mipmap), "r"(i), "r"(j / 5),
               "r"(j % 5 - 1));
+        break;
+    case 12:
+        FETCH("tex.a2d.v4.f32.s32 " FOUR ", [%4, {%5, %6, %7, %7}];", "l"(o.layered), "r"(j - 2), "r"(i), "r"(j));
+        break;
+    case 13:
+        FETCH("tex.2d.v4.f32.s32 " FOUR ", [%4, {%5, %6}], {%7, %7};", "l"(o.flat), "r"(i), "r"(j), "r"(5 * j - 20));
+        break;
+    case 14:
+        FETCH("tld4.r.2d.v4.f32.f32 " FOUR ", [%4, {%5, %6}], {%7, %8};", "l"(o.flat), "f"(x + 30), "f"(y),
+              "r"(-26 - j), "r"(9 * i));
+        break;
+    case 15:
+        FETCH("tex.grad.2d.v4.f32.s32 " FOUR ", [%4, {%5, %6}], {%7, %7}, {%7, %7};", "l"(o.flat), "r"(i), "r"(j),
+              "f"(0.0f));
+        break;
+    case 16:
+        asm volatile("txq.level.width.b32 %0, [%1], %2;" : "=r"(a) : "l"(o.mipmap), "r"(i - 2));
+        out[threadIdx.x] = make_float4(a, 0, 0, 0);
+        break;
+    case 17:
+        asm volatile("suld.b.a2d.b32.zero {%0}, [%1, {%2, 0, 0, 0}];"
+                     : "=r"(a)
+                     : "l"(o.layered_surface), "r"((j << 16) + i - 1));
+        out[threadIdx.x] = make_float4(__uint_as_float(a), 0, 0, 0);
         break;
     default:
         asm volatile("txq.depth.b32 %0, [%2]; suq.width.b32 %1, [%3];"
@@ -123,8 +147,15 @@ static cudaTextureObject_t make_mipmap() {
 }
 
 int main() {
-    Objects objects = {make_texture(0, cudaArrayTextureGather), make_texture(3, cudaArrayLayered),
-                       make_texture(SIZE, 0), make_mipmap(), 0};
+    Objects objects = {make_texture(0, cudaArrayTextureGather),
+                       make_texture(3, cudaArrayLayered | cudaArraySurfaceLoadStore),
+                       make_texture(SIZE, 0),
+                       make_mipmap(),
+                       0,
+                       0};
+    cudaResourceDesc layers;
+    CHECK(cudaGetTextureObjectResourceDesc(&layers, objects.layered));
+    CHECK(cudaCreateSurfaceObject(&objects.layered_surface, &layers));
     cudaResourceDesc words = array_of(cudaCreateChannelDesc<unsigned>(), 0, cudaArraySurfaceLoadStore);
     CHECK(cudaCreateSurfaceObject(&objects.surface, &words));
 
@@ -140,7 +171,13 @@ int main() {
                            "depth",
                            "type test",
                            "queries",
-                           "integer level"};
+                           "integer level",
+                           "missing layers",
+                           "far integer offsets",
+                           "far offsets of a gather",
+                           "gradients at integer coordinates",
+                           "size of a missing level",
+                           "high layers of a surface"};
     for (int form = 0; form < int(sizeof forms / sizeof *forms); form++) {
         fetch<<<1, THREADS>>>(objects, form, out.data);
         out.print(forms[form]);

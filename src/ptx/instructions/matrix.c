@@ -206,6 +206,9 @@ static MatrixOp product_op(Translator *t) {
         if (word_position("row col", opcode(t)->modifiers[i]) >= 0) op.b_by_rows = *opcode(t)->modifiers[i] == 'r';
 
     if (!types_agree(op, named_element(t, 0))) REFUSE(t, "the types of these matrices do not go together");
+    if (op.saturate && op.c != ELEMENT_S32)
+        job_fail(t->job, PTX_UNIMPLEMENTED, t->statement->token, "leave it out, as PTX has required since version 6.5",
+                 "`.satfinite` on matrices of floats is not implemented");
     check_shape(t, op.a, row_argument(t));
     return op;
 }

@@ -1,7 +1,7 @@
 /* alloca and its companions. A function that uses them has an area of fixed size in its frame. */
 #include "ptx/translator.h"
 
-enum { ALLOCA_AREA_SIZE = 8 << 10, ALLOCA_ALIGNMENT = 16 };
+enum { ALLOCA_AREA_SIZE = 8 << 10, ALLOCA_ALIGNMENT = 16, LEAST_ALIGNMENT = 8 };
 
 static Inst *area_start(Translator *t) {
     if (!t->alloca_area.reserved) {
@@ -27,6 +27,7 @@ void translate_stack_allocate(Translator *t) {
     uint64_t align = operand_count(t) > 2 ? operand_integer(t, operand_at(t, 2)) : 0;
     if (!align) align = ALLOCA_ALIGNMENT;
     if (!is_power_of_two(align) || align > ALLOCA_AREA_SIZE) REFUSE(t, "the alignment must be a small power of two");
+    align = MAX(align, LEAST_ALIGNMENT);
     Inst *start = binary_imm(t, OP_AND, binary_imm(t, OP_ADD, area_top(t), align - 1), -align);
     Inst *size = resize(t, TY_B32, binary_imm(t, OP_MIN_U, source(t, 1), ALLOCA_AREA_SIZE + 1));
     move_top(t, binary(t, OP_ADD, start, size));

@@ -57,13 +57,18 @@ static void add_sampling_operands(Translator *t, Request *request) {
     if (request->op.level == LEVEL_GIVEN) add_word(t, request, operand_at(t, next++));
     for (; request->op.level == LEVEL_GRADIENTS && next < 4; next++) add_vector(t, request, operand_at(t, next), 0);
     request->op.has_offsets = next < operand_count(t) && operand_at(t, next)->kind == OPERAND_LIST;
+    uint32_t first_offset = request->count;
     if (request->op.has_offsets) add_vector(t, request, operand_at(t, next), 0);
+    /* An offset has 4 bits with its sign, or 6 in a gather. */
+    for (uint32_t i = first_offset; i < request->count; i++)
+        request->args[i] = field_of(t, request->args[i], 0, row_argument(t) ? 6 : 4, true);
 }
 
 void translate_texture_read(Translator *t) {
     const PtxType *type = opcode_type(t, 0);
     Request request = request_at(t, operand_at(t, 1));
-    request.op.integer_coordinates = is_integer(opcode_type(t, 1));
+    /* With gradients, the GPU takes the bits of any coordinate as a float, except in a read of linear memory. */
+    request.op.integer_coordinates = is_integer(opcode_type(t, 1)) && (!has(t, "grad") || has(t, "1d"));
     request.op.float_results = !is_integer(type);
     request.op.component = (unsigned)MAX(choice(t, "r g b a"), 0) & 3;
     add_sampling_operands(t, &request);
@@ -102,6 +107,9 @@ void translate_test_reference(Translator *t) {
 
 static Request surface_request(Translator *t, const Operand *address) {
     Request request = request_at(t, address);
+    /* Only the low half of a layer counts. */
+    if (request.op.layered)
+        request.args[request.count - 1] = field_of(t, request.args[request.count - 1], 0, 16, false);
     request.op.boundary = (Boundary)MAX(choice(t, "trap clamp zero"), 0);
     request.op.size = (vector_length(t) * type_size(container(opcode_type(t, 0)))) & 63;
     return request;

@@ -1,5 +1,5 @@
 /* The video instructions: arithmetic on selected bytes and halves of words. Recent GPUs emulate the scalar ones, and
- * depart from the manual in some merges and overflows; these follow the manual. */
+ * depart from the manual in some merges and overflows. These do what an H100 does. */
 #include "ptx/instructions/arguments.h"
 #include "ptx/translator.h"
 
@@ -41,9 +41,7 @@ static Inst *operate(Translator *t, Inst *x, Inst *y) {
     }
     Inst *amount = resize(
         t, TY_B32, required_choice(t, "wrap clamp") ? binary_imm(t, OP_MIN_U, y, 32) : binary_imm(t, OP_AND, y, 31));
-    if (row_argument(t) == VIDEO_SHIFT_RIGHT) return binary(t, OP_SHR_S, x, amount);
-    /* The hardware's intermediate result has 34 bits. */
-    return field_of(t, binary(t, OP_SHL, x, amount), 0, 34, true);
+    return binary(t, row_argument(t) == VIDEO_SHIFT_RIGHT ? OP_SHR_S : OP_SHL, x, amount);
 }
 
 static Field selected_field(Translator *t, const Operand *operand) {
@@ -58,30 +56,51 @@ static Inst *scalar_source(Translator *t, unsigned index) {
     return extend(t, TY_B64, field_of(t, source_bits(t, index, TY_B32), field.start, field.length, sign), sign);
 }
 
+static bool is_shift(Translator *t) {
+    return row_argument(t) == VIDEO_SHIFT_LEFT || row_argument(t) == VIDEO_SHIFT_RIGHT;
+}
+static Inst *signed_word(Translator *t, Inst *x) { return field_of(t, x, 0, 32, true); }
+
+/* A shift saturates from 34 bits to 32, whatever field it goes to. Otherwise an unsigned word has no upper limit, and
+ * in a smaller field a negative value counts as a large one. */
+static Inst *saturate_scalar(Translator *t, Inst *value, Field field) {
+    bool sign = result_is_signed(t);
+    if (is_shift(t)) return signed_word(t, clamp_to_range(t, field_of(t, value, 0, 34, true), true, 32, sign));
+    if (field.length < 32) return clamp_to_range(t, value, false, field.length, sign);
+    return clamp_to_range(t, value, true, sign ? 32 : 64, sign);
+}
+
+static Inst *apply_secondary(Translator *t, Inst *value) {
+    static const Op ops[] = {OP_ADD, OP_MIN_S, OP_MAX_S};
+    int secondary = choice(t, "add min max");
+    if (secondary < 0) return value;
+    if (row_argument(t) == VIDEO_ADD || row_argument(t) == VIDEO_SUBTRACT) value = signed_word(t, value);
+    bool sign = result_is_signed(t);
+    return binary(t, op_for_sign(ops[secondary], sign), value, extend(t, TY_B64, source_bits(t, 3, TY_B32), sign));
+}
+
 void translate_video_scalar(Translator *t) {
-    static const Op secondary_ops[] = {OP_ADD, OP_MIN_S, OP_MAX_S};
     Field field = selected_field(t, operand_at(t, 0));
     Inst *value = operate(t, scalar_source(t, 1), scalar_source(t, 2));
-    if (has(t, "sat")) value = clamp_to_range(t, value, true, field.length, result_is_signed(t));
-    int secondary = choice(t, "add min max");
-    if (secondary >= 0)
-        value = binary(t, secondary_ops[secondary], value,
-                       extend(t, TY_B64, source_bits(t, 3, TY_B32), result_is_signed(t)));
-    value = resize(t, TY_B32, value);
+    if (has(t, "sat")) value = saturate_scalar(t, value, field);
+    value = resize(t, TY_B32, apply_secondary(t, value));
+    /* `.h1` gets the upper half of the result, not the lower. */
+    if (field.length == 16) value = binary_imm(t, OP_SHR_U, value, field.start);
     set_result(t,
                field.length < 32 ? with_field(t, source_bits(t, 3, TY_B32), field.start, field.length, value) : value);
 }
 
+/* Whole words count as signed, whatever their types. */
 void translate_video_multiply_add(Translator *t) {
     bool negate_product = operand_at(t, 1)->negated != operand_at(t, 2)->negated,
          negate_addend = operand_at(t, 3)->negated;
     bool sign = source_is_signed(t, 1) || source_is_signed(t, 2) || negate_product || negate_addend;
-    Inst *product = binary(t, OP_MUL, scalar_source(t, 1), scalar_source(t, 2));
-    Inst *addend = extend(t, TY_B64, source_bits(t, 3, TY_B32), sign);
+    Inst *product = binary(t, OP_MUL, signed_word(t, scalar_source(t, 1)), signed_word(t, scalar_source(t, 2)));
+    Inst *addend = extend(t, TY_B64, source_bits(t, 3, TY_B32), true);
     Inst *value = binary(t, negate_addend ? OP_SUB : OP_ADD, negate_product ? negate(t, product) : product, addend);
     if (has(t, "po")) value = binary_imm(t, OP_ADD, value, 1);
     if (has(t, "shr7 shr15")) value = binary_imm(t, op_for_sign(OP_SHR_S, sign), value, has(t, "shr7") ? 7 : 15);
-    set_result(t, resize(t, TY_B32, has(t, "sat") ? clamp_to_range(t, value, sign, 32, sign) : value));
+    set_result(t, resize(t, TY_B32, has(t, "sat") ? clamp_to_range(t, value, true, 32, sign) : value));
 }
 
 /* The selector numbers the pieces of a and then those of b. */

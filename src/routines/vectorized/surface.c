@@ -43,11 +43,10 @@ ALWAYS_INLINE void locate(Warp *warp, LaneMask lanes, const Texture *surface, Te
     uint32_t size = texel_size(surface->format);
     int32_t width = (int32_t)op.size, last_x = (level->size[0] * (int32_t)size - width) & -width;
     int32_t last_y = level->size[1] - 1, last_z = slice_count(surface) - 1;
-    int32_t before_first = op.layered ? last_z : 0; /* a layer is unsigned */
     LaneMask inside = 0, aligned = 0;
     EVERY_LANE(lane) {
         int32_t x = MAX(MIN(at[0][lane], last_x), 0), y = MAX(MIN(at[1][lane], last_y), 0),
-                z = at[2][lane] < 0 ? before_first : MIN(at[2][lane], last_z);
+                z = MAX(MIN(at[2][lane], last_z), 0);
         inside |= (LaneMask)((x == at[0][lane]) & (y == at[1][lane]) & (z == at[2][lane])) << lane;
         aligned |= (LaneMask)((at[0][lane] & (width - 1)) == 0) << lane;
         targets->offsets[lane] = (uint64_t)(uint32_t)(y * level->pitch + z * level->slice_pitch) * size + (uint32_t)x;
@@ -111,8 +110,7 @@ static uint32_t convert_channel(TexelFormat format, unsigned channel, uint32_t v
 }
 
 /* Rewrites a formatted access as one of raw bytes, with its operands in `raw`. */
-static const Lanes *without_format(const Texture *surface, TextureOp *op, const Lanes *in, Lanes raw[MAX_OPERANDS]) {
-    TexelFormat format = surface->format;
+static const Lanes *without_format(TexelFormat format, TextureOp *op, const Lanes *in, Lanes raw[MAX_OPERANDS]) {
     unsigned first = 1 + geometry_dimensions(op->geometry) + op->layered, given = MIN(word_count(*op), format.channels);
     int32_t size = (int32_t)texel_size(format), far = INT32_MAX / size;
     memcpy(raw, in, first * sizeof *in);
@@ -135,18 +133,21 @@ typedef struct {
     Lanes raw[MAX_OPERANDS];
 } Write;
 
-ALWAYS_INLINE void next_write(Warp *warp, LaneMask *waiting, TextureOp op, const Lanes *in, Write *write) {
+ALWAYS_INLINE void next_write(Warp *warp, LaneMask *waiting, TextureOp op, bool reduces, const Lanes *in,
+                              Write *write) {
     LaneMask lanes;
     write->surface = texture_for_lanes(warp, &in[0], true, waiting, &lanes);
     write->op = op;
-    if (op.formatted) in = without_format(write->surface, &write->op, in, write->raw);
+    /* A reduction converts nothing, and its x counts values of its own size. */
+    TexelFormat format = reduces ? (TexelFormat){CHANNEL_UNSIGNED, 32, word_count(op)} : write->surface->format;
+    if (op.formatted) in = without_format(format, &write->op, in, write->raw);
     locate(warp, lanes, write->surface, write->op, true, in, &write->targets);
 }
 
 VECTORIZED_ROUTINE(surface_store) {
     while (mask) {
         Write write;
-        next_write(warp, &mask, (TextureOp){.imm = imm}, in, &write);
+        next_write(warp, &mask, (TextureOp){.imm = imm}, false, in, &write);
         move_words(write.surface, &write.targets, write.op, true, (Lanes *)write.targets.values);
     }
 }
@@ -193,13 +194,9 @@ static void reduce_lane(const Write *write, unsigned lane) {
 }
 
 VECTORIZED_ROUTINE(surface_reduce) {
-    TextureOp op = {.imm = imm};
     while (mask) {
         Write write;
-        unsigned first = first_lane(mask);
-        next_write(warp, &mask, op, in, &write);
-        if (write.op.size != op.size)
-            texture_refuse_feature(warp, first, "a formatted reduction on texels of another size");
+        next_write(warp, &mask, (TextureOp){.imm = imm}, true, in, &write);
         FOR_EACH_LANE(lane, write.targets.inside) reduce_lane(&write, lane);
     }
 }

@@ -11,9 +11,9 @@
 
 enum { TEXEL_OUTSIDE = -1 };
 
-/* A position has one bit more than a weight, to round by. Coordinates are cut off this far outside the texture, which
- * is further than an offset reaches. */
-enum { POSITION_BITS = WEIGHT_BITS + 1, MARGIN = 16 };
+/* A position has one bit more than a weight, to round by. Coordinates are cut off a margin outside the texture, which
+ * is further than an offset reaches: in texels, or for normalised ones in sizes of the texture. */
+enum { POSITION_BITS = WEIGHT_BITS + 1, MARGIN = 40, NORMALIZED_MARGIN = 16 };
 
 typedef struct {
     int32_t size;
@@ -42,7 +42,7 @@ ALWAYS_INLINE Ints scale_normalized(Axis axis, Floats coordinates) {
     if (axis.mode == ADDRESS_WRAP || axis.mode == ADDRESS_MIRROR)
         near -= 2 * to_floats(truncated(near / 2));
     else
-        near = clamp_coordinate(coordinates, -MARGIN, MARGIN);
+        near = clamp_coordinate(coordinates, -NORMALIZED_MARGIN, NORMALIZED_MARGIN);
     int low_bits = axis.fraction_bits - POSITION_BITS;
     Ints fixed = rounded_down(near * (float)(1 << axis.fraction_bits));
     return (fixed >> low_bits) * axis.size + (Ints)((Bits)((fixed & ((1 << low_bits) - 1)) * axis.size) >> low_bits);
@@ -53,8 +53,7 @@ ALWAYS_INLINE Ints axis_positions(Axis axis, Floats coordinates) {
         axis.fraction_bits
             ? scale_normalized(axis, coordinates)
             : rounded_down(clamp_coordinate(coordinates, -MARGIN, (float)(axis.size + MARGIN)) * (1 << POSITION_BITS));
-    /* An offset has 4 bits, with a sign. */
-    return axis.offsets ? at + (((*axis.offsets & 15) ^ 8) - 8) * (1 << POSITION_BITS) : at;
+    return axis.offsets ? at + *axis.offsets * (1 << POSITION_BITS) : at;
 }
 
 ALWAYS_INLINE Ints modulo(Ints index, int32_t period) {

@@ -15,7 +15,7 @@ typedef struct {
 
 /* A request's operands, with a cube's direction made into a face and a position on it. */
 typedef struct {
-    const Lanes *coordinates, *level, *offsets;
+    const Lanes *coordinates, *layers, *level, *offsets;
     Lanes slice, on_face[2];
 } Operands;
 
@@ -30,12 +30,13 @@ ALWAYS_INLINE bool op_fits(TextureOp op, const Texture *texture) {
 ALWAYS_INLINE void find_operands(const Request *request, TextureOp op, Operands *operands) {
     unsigned dimensions = geometry_dimensions(op.geometry);
     operands->coordinates = request->in + 1;
-    const Lanes *layers = operands->coordinates + dimensions;
-    operands->level = layers + op.layered;
+    operands->layers = operands->coordinates + dimensions;
+    operands->level = operands->layers + op.layered;
     operands->offsets = operands->level + (op.level == LEVEL_GRADIENTS ? 2 * dimensions : op.level == LEVEL_GIVEN);
     if (op.layered || op.geometry == GEOMETRY_CUBE)
         EVERY_LANE(lane)
-            operands->slice.u32[lane] = op.layered ? MIN(layers->u32[lane], MAX(request->texture->layers, 1) - 1) : 0;
+            operands->slice.u32[lane] =
+                op.layered ? MIN(operands->layers->u32[lane], MAX(request->texture->layers, 1) - 1) : 0;
     if (op.geometry == GEOMETRY_CUBE) cube_project(operands->coordinates, &operands->slice, operands->on_face);
 }
 
@@ -113,10 +114,13 @@ ALWAYS_INLINE void read_mipmap(Read read, Ints levels, unsigned v, Lanes *out) {
     }
 }
 
-/* An integer level clamps the coordinates, and gives 0 if the texture lacks it. */
-ALWAYS_INLINE void read_integer_levels(Read read, const Ints *levels, unsigned v, Lanes *out) {
+/* An integer level clamps the coordinates and the layer, and gives 0 if the texture lacks it. Without one, a layer that
+ * the texture lacks gives 0. */
+ALWAYS_INLINE void read_integer_levels(Read read, TextureOp op, const Operands *operands, unsigned v, Lanes *out) {
+    const Ints *levels = op.level == LEVEL_GIVEN ? &vectors_of(operands->level)[v] : NULL;
     LaneMask wanted = read.lanes;
     deliver((Texels){0}, wanted, true, v, out);
+    if (op.layered && !levels) wanted &= mask_of(read.slice == vectors_of(operands->layers)[v]);
     NOT_UNROLLED(level, levels ? read.texture->level_count : 1) {
         read.lanes = levels ? wanted & mask_of(*levels == (int32_t)level) : wanted;
         if (read.lanes) deliver(read_integer(&read, &read.texture->levels[level], levels), read.lanes, true, v, out);
@@ -135,7 +139,7 @@ static __attribute__((noinline)) void read_any(const Request *request, TextureOp
         if (!fits)
             deliver((Texels){0}, read.lanes, true, v, request->out);
         else if (op.integer_coordinates)
-            read_integer_levels(read, op.level == LEVEL_GIVEN ? &vectors_of(operands.level)[v] : NULL, v, request->out);
+            read_integer_levels(read, op, &operands, v, request->out);
         else
             read_mipmap(read, vectors_of(&levels)[v], v, request->out);
     }
