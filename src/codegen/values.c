@@ -122,7 +122,7 @@ void values_forget(Emitter *e, const Loop *loop) {
         bool inner_header = block->loop != loop && block == block->loop->header && block->loop->parent == loop;
         IR_FOR_EACH_INST(inst, block) {
             /* A header's phis are set before its loop, and so belong to the one outside. */
-            bool carried = inst->op == OP_PHI && block->loop && block == block->loop->header;
+            bool carried = ir_is_header_phi(inst);
             if (carried ? !inner_header : block->loop != loop) continue;
             if (inst->op != OP_PHI && !e->routes[index].deferred.count) continue;
             for (const Val *home = e->homes[inst->id].parts; home < e->homes[inst->id].parts + MAX_PIECES && *home;

@@ -255,6 +255,10 @@ static inline bool block_leaves(const Block *block, const Loop *loop) {
     return false;
 }
 
+static inline bool ir_is_header_phi(const Inst *inst) {
+    return inst->op == OP_PHI && inst->block->loop && inst->block == inst->block->loop->header;
+}
+
 /* The header has two predecessors, so the other edge is the way in. */
 static inline size_t loop_back_edge(const Loop *loop) { return predecessor_index(loop->header, loop->latch); }
 /* For a phi in a loop's header: its value on the first trip, and on the next. */
@@ -262,7 +266,7 @@ static inline Inst *phi_start(const Inst *phi) { return phi->args[1 - loop_back_
 static inline Inst *phi_next(const Inst *phi) { return phi->args[loop_back_edge(phi->block->loop)]; }
 /* What the instruction gains on each trip, if it is such a phi and its next value is a sum with itself. Else NULL. */
 static inline Inst *phi_step(const Inst *inst) {
-    if (inst->op != OP_PHI || !inst->block->loop || inst->block != inst->block->loop->header) return NULL;
+    if (!ir_is_header_phi(inst)) return NULL;
     const Inst *next = phi_next(inst);
     if (next->op != OP_ADD || (next->args[0] != inst && next->args[1] != inst)) return NULL;
     return next->args[next->args[0] == inst];

@@ -96,6 +96,15 @@ static Inst *rewrite_truncate(Simplifier *s, Type type, Inst *x) {
     return NULL;
 }
 
+static Inst *rewrite_extend(Simplifier *s, const Inst *inst, Inst *x) {
+    if (x->op == OP_ZEXT || x->op == inst->op) return resize(s, inst->type, x->args[0], x->op == OP_SEXT);
+    /* In `tables[256 + byte]`, the byte alone is the index of a small table. */
+    enum { LARGEST_TABLE_INDEX = UINT8_MAX };
+    bool is_offset_index = inst->type == TY_B64 && x->type == TY_B32 && with_constant(x, OP_ADD) &&
+                           x->args[1]->imm <= UINT16_MAX && maybe_ones(x->args[0]) <= LARGEST_TABLE_INDEX;
+    return is_offset_index ? make_imm(s, OP_ADD, resize(s, TY_B64, x->args[0], false), x->args[1]->imm) : NULL;
+}
+
 static Inst *rewrite_subtract(Simplifier *s, Inst *x, Inst *y) {
     if (y->op == OP_CONST) return make_imm(s, OP_ADD, x, -y->imm);
     if (x == y) return constant(s, x->type, 0);
@@ -172,8 +181,7 @@ static Inst *rewrite(Simplifier *s, Inst *inst) {
     case OP_MAX_U: return rewrite_extreme(inst, x, y);
     case OP_SELECT: return x->op == OP_CONST ? inst->args[x->imm ? 1 : 2] : y == inst->args[2] ? y : NULL;
     case OP_ZEXT:
-    case OP_SEXT:
-        return x->op == OP_ZEXT || x->op == inst->op ? resize(s, inst->type, x->args[0], x->op == OP_SEXT) : NULL;
+    case OP_SEXT: return rewrite_extend(s, inst, x);
     case OP_FMA: return rewrite_fma(s, inst);
     case OP_FFLUSH: return x->op == OP_FFLUSH ? x : NULL;
     case OP_TRUNC: return rewrite_truncate(s, inst->type, x);

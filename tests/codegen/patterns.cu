@@ -136,6 +136,14 @@ PATTERN(SmallNumbers) {
         (slope >> 2) + (size > 3 * a[3] ? size : b[0] - a[1]) + (uint32_t)(slope * size) + (a[0] * a[1] + a[2] * 255);
 }
 
+// Each lane starts further along. In the second loop, one index is not in proportion to the counter.
+PATTERN(Triangle) {
+    uint32_t sum = 0;
+    for (int k = x; k < width; k++) sum = sum * 3 + in[k] * in[k * (width / 50) + x];
+    for (int k = x + y; k < width; k++) sum = sum * 5 + in[k * k] * in[k - x];
+    out[i] = sum;
+}
+
 // Unrolled, its lanes do different numbers of odd trips first.
 PATTERN(GridStride) {
     uint32_t sum = 0;
@@ -280,7 +288,7 @@ int main() {
     cudaMalloc(&device_out, WORDS * sizeof(uint32_t));
     cudaMemcpy(device_in, input.data(), WORDS * sizeof(uint32_t), cudaMemcpyDefault);
     return all_failures<Stencil, LastWords, Reversed, Pixels, Structs, OwnRows, ScatteredVectors, Clamped, Tables,
-                        LocalBytes, LongDivision, Division, RowAndColumn, WideStructs, Butterfly, Resampled,
+                        LocalBytes, LongDivision, Division, Triangle, RowAndColumn, WideStructs, Butterfly, Resampled,
                         SmallNumbers, GridStride, Ranges, TwoSources, Overlapping, FewBins, TwoKindsOfBins,
                         CountThenRead, Stragglers, FewEnter, NeighbouringAtomics, EitherRun, WidenedBound>() != 0;
 }

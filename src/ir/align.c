@@ -1,0 +1,121 @@
+#include "ir/align.h"
+
+#include "ir/cfg.h"
+
+enum { SEARCH_DEPTH = 8, LARGEST_STRIDE = 2, LONGEST_LEAD = 256 };
+
+typedef struct {
+    Groups *groups;
+    Inst *own_start, *first_start; /* of the counter */
+} Aligner;
+
+/* The step of one of the loop's phis, if that is the same for all trips. */
+static Inst *fixed_step(const Loop *loop, const Inst *inst) {
+    Inst *step = inst->block == loop->header ? phi_step(inst) : NULL;
+    return step && !loop_contains(loop, step->block) ? step : NULL;
+}
+
+/* The one that ends the loop, if all lanes count to the same bound from starts that rise a little from lane to lane. */
+static Inst *find_counter(const Shapes *shapes, const Groups *groups) {
+    const Inst *test = groups->exiting->last->args[0];
+    if (!ir_is_comparison(test)) return NULL;
+    unsigned side = is_uniform(shapes, test->args[0]);
+    if (!is_uniform(shapes, test->args[1 - side])) return NULL;
+    IR_FOR_EACH_PHI(phi, groups->loop->header) {
+        const Inst *step = fixed_step(groups->loop, phi), *start = phi_start(phi);
+        if (!step || phi != ir_split_offset(test->args[side]).root || step->op != OP_CONST ||
+            !is_power_of_two(step->imm) || start->op != OP_PHI)
+            continue;
+        int32_t stride = stride_in_step(shapes, start, 0);
+        if (stride > 0 && stride <= LARGEST_STRIDE) return phi;
+    }
+    return NULL;
+}
+
+/* What the value would be if the lane started where the first one does. */
+static Inst *as_from_first(Aligner *a, Inst *value, unsigned depth) {
+    if (value == a->own_start) return a->first_start;
+    if (depth == 0 || !(ir_is_linear(value) || value->op == OP_MUL)) return value;
+    Inst *args[2];
+    bool changed = false;
+    for (uint32_t i = 0; i < value->arg_count; i++) {
+        args[i] = as_from_first(a, value->args[i], depth - 1);
+        changed |= args[i] != value->args[i];
+    }
+    return changed ? ir_emit_like(&a->groups->choice, value, args) : value;
+}
+
+/* A stepping pointer plus a lane's own offset becomes a phi too, since only their sum keeps its shape. */
+static void make_sums_step(Func *fn, Groups *groups) {
+    const Loop *loop = groups->loop;
+    size_t back_edge = loop_back_edge(loop);
+    IR_FOR_EACH_IN_LOOP(sum, fn, loop) {
+        if (sum->op != OP_ADD || sum->type != TY_B64) continue;
+        unsigned side = loop_contains(loop, sum->args[1]->block);
+        Inst *pointer = sum->args[side], *offset = sum->args[1 - side], *step = fixed_step(loop, pointer);
+        if (!step || sum == phi_next(pointer) || offset->op == OP_CONST || loop_contains(loop, offset->block)) continue;
+        Inst *phi = ir_phi(fn, loop->header, TY_B64);
+        Builder next = ir_before(fn, loop->latch->last);
+        phi->args[1 - back_edge] = ir_binary(&groups->choice, OP_ADD, phi_start(pointer), offset);
+        phi->args[back_edge] = ir_binary(&next, OP_ADD, phi, step);
+        ir_replace(sum, phi);
+    }
+    ir_apply_replacements(fn);
+}
+
+/* Winds each stepping phi back by the trips that its lane will wait. Where that should give what the first lane's start
+ * gives, the latter is taken, and only lanes for which the two agree are in the group. */
+static Inst *wind_back(Aligner *a, Inst *waits, Inst *in_group) {
+    const Loop *loop = a->groups->loop;
+    Builder *b = &a->groups->choice;
+    IR_FOR_EACH_PHI(phi, loop->header) {
+        Inst *step = fixed_step(loop, phi), **start = &phi->args[1 - loop_back_edge(loop)];
+        if (!step) continue;
+        Inst *exact = ir_binary(b, OP_SUB, *start, ir_binary(b, OP_MUL, ir_resize(b, phi->type, waits, false), step));
+        Inst *simple = as_from_first(a, *start, SEARCH_DEPTH);
+        if (simple != *start) in_group = ir_binary(b, OP_AND, in_group, ir_binary(b, OP_EQ, exact, simple));
+        *start = simple != *start ? simple : exact;
+    }
+    return in_group;
+}
+
+/* Lanes that are waiting skip the body: they step, and keep their other values. */
+static void skip_while_waiting(Func *fn, const Loop *loop, Inst *started) {
+    size_t back_edge = loop_back_edge(loop);
+    InstList phis = {0}, steps = {0};
+    IR_FOR_EACH_PHI(phi, loop->header) {
+        VEC_PUSH(fn->program->arena, phis, phi);
+        VEC_PUSH(fn->program->arena, steps, fixed_step(loop, phi));
+    }
+    Block *join = cfg_split_edge(fn, loop->latch, loop->header), *top = cfg_split_before(fn, started->next);
+    Builder skip = ir_before(fn, top->last), finish = ir_before(fn, loop->latch->last),
+            next = ir_before(fn, join->last);
+    for (size_t i = 0; i < phis.count; i++) {
+        Inst *phi = phis.items[i];
+        if (steps.items[i]) {
+            phi->args[back_edge] = ir_binary(&next, OP_ADD, phi, steps.items[i]);
+            continue;
+        }
+        uint32_t variable = ir_variable(fn, phi->type);
+        ir_set(&skip, variable, phi);
+        ir_set(&finish, variable, phi->args[back_edge]);
+        phi->args[back_edge] = ir_get(&next, variable);
+    }
+    cfg_add_branch(fn, top, started, join);
+}
+
+bool align_counters(const Shapes *shapes, Groups *groups) {
+    Inst *counter = find_counter(shapes, groups);
+    if (!counter) return false;
+    Builder *b = &groups->choice;
+    Func *fn = b->fn;
+    Aligner a = {groups, phi_start(counter), ir_unary(b, OP_FIRST, phi_start(counter))};
+    Inst *lead = ir_binary(b, OP_SUB, a.own_start, a.first_start);
+    Inst *waits = ir_binary_imm(b, OP_SHR_U, lead, (uint64_t)__builtin_ctzll(phi_step(counter)->imm));
+    make_sums_step(fn, groups);
+    groups_end(fn, groups, wind_back(&a, waits, ir_binary_imm(b, OP_LE_U, lead, LONGEST_LEAD)));
+    Builder top = ir_before(fn, block_after_phis(groups->loop->header));
+    skip_while_waiting(fn, groups->loop,
+                       ir_binary(&top, OP_LE_U, lead, ir_binary(&top, OP_SUB, counter, a.first_start)));
+    return true;
+}
