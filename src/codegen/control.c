@@ -122,12 +122,6 @@ static void lower_return(Control *c, const Inst *inst) {
     ll_set(e->l, c->returned, ll_op(e->l, LLVMOr, ll_get(e->l, c->returned), e->mask));
 }
 
-static size_t loop_size(const Func *fn, const Loop *loop) {
-    size_t size = 0;
-    IR_FOR_EACH_IN_LOOP(inst, fn, loop) size++;
-    return size;
-}
-
 static void lower_yield(Control *c, const Inst *inst) {
     Emitter *e = c->e;
     const Llvm *l = e->l;

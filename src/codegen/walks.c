@@ -105,20 +105,14 @@ static bool repays_window(const Walk *walk) {
     return bytes * SPARSEST >= llabs(walk->step) && (walk->stores || bytes < CHUNK * (int64_t)walk->accesses.count);
 }
 
-/* Compilers put the odd trips of an unrolled loop into a loop of their own, and count them with a small number. */
-static bool is_short(const Loop *loop) {
+/* Compilers put the odd trips of an unrolled loop into a loop of their own, and count them with a small number. Ragged
+ * rows are probably short too. */
+static bool is_short(const Emitter *e, const Loop *loop) {
     IR_FOR_EACH_PHI(phi, loop->header) {
         const Inst *start = phi_start(phi);
         if (start->op == OP_AND && range_largest(start) < FEWEST_TRIPS) return true;
     }
-    return loop_trips(loop, FEWEST_TRIPS - 1) != 0;
-}
-
-/* Such rows are probably short. */
-static bool is_ragged(const Emitter *e, const Loop *loop) {
-    IR_FOR_EACH_IN_LOOP(inst, e->fn, loop)
-        if (inst->op == OP_BRANCH && block_leaves(inst->block, loop) && !emit_is_uniform(e, inst)) return true;
-    return false;
+    return loop_trips(loop, FEWEST_TRIPS - 1) || loop_is_ragged(&e->shapes, loop);
 }
 
 static void find_walks_in(Emitter *e, const Loop *loop) {
@@ -148,7 +142,6 @@ static void find_walks_in(Emitter *e, const Loop *loop) {
 void find_walks(Emitter *e) {
     e->walk_members = IR_INST_TABLE(e->fn, WalkMember);
     IR_FOR_EACH_BLOCK(block, e->fn)
-        if (block->loop && block == block->loop->header && !e->rare[block->index] && !is_short(block->loop) &&
-            !is_ragged(e, block->loop))
+        if (block->loop && block == block->loop->header && !e->rare[block->index] && !is_short(e, block->loop))
             find_walks_in(e, block->loop);
 }

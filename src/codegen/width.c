@@ -87,10 +87,8 @@ static bool has_ragged_loop_on_doubles(const Func *fn, const Shapes *shapes, con
     IR_FOR_EACH_BLOCK(block, fn) {
         const Loop *loop = block->loop;
         if (!loop || block != loop->header || rare[block->index]) continue;
-        bool ragged = false, on_doubles = false;
-        VEC_FOR_EACH(exit, loop->exits) ragged |= shapes->joins[(*exit)->index];
-        IR_FOR_EACH_PHI(phi, block) on_doubles |= phi->type == TY_B64 && phi_next(phi)->flags & IR_FLOAT;
-        if (ragged && on_doubles) return true;
+        IR_FOR_EACH_PHI(phi, block)
+            if (phi->type == TY_B64 && phi_next(phi)->flags & IR_FLOAT && loop_is_ragged(shapes, loop)) return true;
     }
     return false;
 }

@@ -2,12 +2,7 @@
 
 #include "ir/cfg.h"
 
-enum { SEARCH_DEPTH = 8, LARGEST_STRIDE = 2, LONGEST_LEAD = 256 };
-
-typedef struct {
-    Groups *groups;
-    Inst *own_start, *first_start; /* of the counter */
-} Aligner;
+enum { LARGEST_STRIDE = 2, LONGEST_WAIT = 128 };
 
 /* The step of one of the loop's phis, if that is the same for all trips. */
 static Inst *fixed_step(const Loop *loop, const Inst *inst) {
@@ -32,19 +27,6 @@ static Inst *find_counter(const Shapes *shapes, const Groups *groups) {
     return NULL;
 }
 
-/* What the value would be if the lane started where the first one does. */
-static Inst *as_from_first(Aligner *a, Inst *value, unsigned depth) {
-    if (value == a->own_start) return a->first_start;
-    if (depth == 0 || !(ir_is_linear(value) || value->op == OP_MUL)) return value;
-    Inst *args[2];
-    bool changed = false;
-    for (uint32_t i = 0; i < value->arg_count; i++) {
-        args[i] = as_from_first(a, value->args[i], depth - 1);
-        changed |= args[i] != value->args[i];
-    }
-    return changed ? ir_emit_like(&a->groups->choice, value, args) : value;
-}
-
 /* A stepping pointer plus a lane's own offset becomes a phi too, since only their sum keeps its shape. */
 static void make_sums_step(Func *fn, Groups *groups) {
     const Loop *loop = groups->loop;
@@ -65,14 +47,15 @@ static void make_sums_step(Func *fn, Groups *groups) {
 
 /* Winds each stepping phi back by the trips that its lane will wait. Where that should give what the first lane's start
  * gives, the latter is taken, and only lanes for which the two agree are in the group. */
-static Inst *wind_back(Aligner *a, Inst *waits, Inst *in_group) {
-    const Loop *loop = a->groups->loop;
-    Builder *b = &a->groups->choice;
+static Inst *wind_back(Groups *groups, const Inst *own_start, Inst *first_start, Inst *waits) {
+    const Loop *loop = groups->loop;
+    Builder *b = &groups->choice;
+    Inst *in_group = ir_binary_imm(b, OP_LE_U, waits, LONGEST_WAIT);
     IR_FOR_EACH_PHI(phi, loop->header) {
         Inst *step = fixed_step(loop, phi), **start = &phi->args[1 - loop_back_edge(loop)];
         if (!step) continue;
         Inst *exact = ir_binary(b, OP_SUB, *start, ir_binary(b, OP_MUL, ir_resize(b, phi->type, waits, false), step));
-        Inst *simple = as_from_first(a, *start, SEARCH_DEPTH);
+        Inst *simple = ir_substitute(b, *start, own_start, first_start);
         if (simple != *start) in_group = ir_binary(b, OP_AND, in_group, ir_binary(b, OP_EQ, exact, simple));
         *start = simple != *start ? simple : exact;
     }
@@ -109,13 +92,12 @@ bool align_counters(const Shapes *shapes, Groups *groups) {
     if (!counter) return false;
     Builder *b = &groups->choice;
     Func *fn = b->fn;
-    Aligner a = {groups, phi_start(counter), ir_unary(b, OP_FIRST, phi_start(counter))};
-    Inst *lead = ir_binary(b, OP_SUB, a.own_start, a.first_start);
+    Inst *own_start = phi_start(counter), *first_start = ir_unary(b, OP_FIRST, own_start);
+    Inst *lead = ir_binary(b, OP_SUB, own_start, first_start);
     Inst *waits = ir_binary_imm(b, OP_SHR_U, lead, (uint64_t)__builtin_ctzll(phi_step(counter)->imm));
     make_sums_step(fn, groups);
-    groups_end(fn, groups, wind_back(&a, waits, ir_binary_imm(b, OP_LE_U, lead, LONGEST_LEAD)));
+    groups_end(fn, groups, wind_back(groups, own_start, first_start, waits));
     Builder top = ir_before(fn, block_after_phis(groups->loop->header));
-    skip_while_waiting(fn, groups->loop,
-                       ir_binary(&top, OP_LE_U, lead, ir_binary(&top, OP_SUB, counter, a.first_start)));
+    skip_while_waiting(fn, groups->loop, ir_binary(&top, OP_LE_U, lead, ir_binary(&top, OP_SUB, counter, first_start)));
     return true;
 }

@@ -67,6 +67,24 @@ Inst *ir_emit_like(Builder *b, const Inst *model, Inst *const *args) {
     return inst;
 }
 
+static Inst *substitute(Builder *b, Inst *value, const Inst *before, Inst *after, unsigned depth) {
+    if (value == before || (value->op == OP_SPECIAL && before->op == OP_SPECIAL && value->imm == before->imm))
+        return after;
+    if (depth == 0 || !(ir_is_linear(value) || value->op == OP_MUL || ir_is_comparison(value))) return value;
+    Inst *args[2];
+    bool changed = false;
+    for (uint32_t i = 0; i < value->arg_count; i++) {
+        args[i] = substitute(b, value->args[i], before, after, depth - 1);
+        changed |= args[i] != value->args[i];
+    }
+    return changed ? ir_emit_like(b, value, args) : value;
+}
+
+Inst *ir_substitute(Builder *b, Inst *value, const Inst *before, Inst *after) {
+    enum { SEARCH_DEPTH = 7 };
+    return substitute(b, value, before, after, SEARCH_DEPTH);
+}
+
 Inst *ir_emit_copy(Builder *b, const Inst *model) {
     Inst *inst = ir_emit_like(b, model, model->args);
     inst->known_zeros = model->known_zeros;

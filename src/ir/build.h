@@ -26,6 +26,10 @@ Inst *ir_emit(Builder *b, Op op, Type type, uint32_t arg_count, Inst *const *arg
 /* The same operation on other operands. */
 Inst *ir_emit_like(Builder *b, const Inst *model, Inst *const *args);
 
+/* `value` worked out again with `after` in place of `before`, or of any special like it. Only index arithmetic and
+ * comparisons are followed, and not far. Returns `value` if nothing changes. */
+Inst *ir_substitute(Builder *b, Inst *value, const Inst *before, Inst *after);
+
 /* The same on the same operands, with all that is known of its value. */
 Inst *ir_emit_copy(Builder *b, const Inst *model);
 Inst *ir_const(Builder *b, Type type, uint64_t bits);

@@ -5,23 +5,17 @@
 #include "ir/build.h"
 #include "ir/cfg.h"
 #include "ir/passes.h"
+#include "ir/thinning.h"
 
 enum { SEARCH_DEPTH = 6, MOST_CHOICES = 16 };
 
 static bool varies(const Shapes *shapes, const Inst *inst) { return shape_of(shapes, inst).kind == SHAPE_VARYING; }
 
-/* A border is the same for most warps, so a guess at the address serves it better. */
-static bool is_decided_by_data(const Shapes *shapes, const Inst *condition, unsigned depth) {
-    if (!varies(shapes, condition) || depth == 0) return false;
-    for (uint32_t i = 0; i < condition->arg_count; i++)
-        if (is_decided_by_data(shapes, condition->args[i], depth - 1)) return true;
-    return condition->op == OP_LOAD || condition->op == OP_RESULT;
-}
-
 typedef struct {
     Inst *load, *chosen;
     Inst *runs[2];
-    bool by_data;
+    const bool *from_data; /* by Inst.id */
+    bool by_data;          /* a border is the same for most warps, so a guess at the address serves it better */
 } Choice;
 
 static bool add_runs(const Shapes *shapes, Choice *choice, Inst *value, unsigned depth) {
@@ -31,11 +25,10 @@ static bool add_runs(const Shapes *shapes, Choice *choice, Inst *value, unsigned
         return *run == value && block_dominates(value->block, choice->chosen->block) &&
                value->block->loop == choice->chosen->block->loop;
     }
-    bool is_join = value->op == OP_PHI && value->arg_count > 1 &&
-                   !(value->block->loop && value->block == value->block->loop->header);
+    bool is_join = value->op == OP_PHI && value->arg_count > 1 && !ir_is_header_phi(value);
     if (depth == 0 || (value->op != OP_SELECT && !is_join)) return false;
     const Inst *test = is_join ? value->block->dominator->last : value;
-    choice->by_data |= test->arg_count && is_decided_by_data(shapes, test->args[0], SEARCH_DEPTH);
+    choice->by_data |= test->arg_count && choice->from_data[test->args[0]->id];
     for (uint32_t i = !is_join; i < value->arg_count; i++)
         if (!add_runs(shapes, choice, value->args[i], depth - 1)) return false;
     return true;
@@ -52,21 +45,13 @@ static bool find_choice(const Shapes *shapes, Choice *choice) {
     return add_runs(shapes, choice, value, SEARCH_DEPTH) && choice->runs[1] && choice->by_data;
 }
 
-static Inst *with_run(Builder *b, const Shapes *shapes, const Choice *choice, Inst *value, unsigned run) {
-    if (value == choice->chosen) return choice->runs[run];
-    if (!varies(shapes, value)) return value;
-    Inst *args[2];
-    for (uint32_t i = 0; i < value->arg_count; i++) args[i] = with_run(b, shapes, choice, value->args[i], run);
-    return ir_emit_like(b, value, args);
-}
-
 static Inst *takes_first_run(Builder *b, const Choice *choice) {
     Inst *chosen = choice->chosen;
     bool is_plain = chosen->op == OP_SELECT && chosen->args[1] == choice->runs[0] && chosen->args[2] == choice->runs[1];
     return is_plain ? chosen->args[0] : ir_binary(b, OP_EQ, chosen, choice->runs[0]);
 }
 
-static void split_load(Func *fn, const Shapes *shapes, const Choice *choice) {
+static void split_load(Func *fn, const Choice *choice) {
     Inst *load = choice->load;
     Block *join = load->block, *fork = cfg_split_before(fn, load), *otherwise = ir_block(fn);
     cfg_split_edge(fn, fork, join);
@@ -76,7 +61,8 @@ static void split_load(Func *fn, const Shapes *shapes, const Choice *choice) {
     Inst *phi = ir_phi(fn, join, load->type);
     for (unsigned run = 0; run < 2; run++) {
         b = ir_before(fn, join->predecessors.items[run]->last);
-        phi->args[run] = ir_emit_like(&b, load, (Inst *[]){with_run(&b, shapes, choice, load->args[0], run)});
+        phi->args[run] =
+            ir_emit_like(&b, load, (Inst *[]){ir_substitute(&b, load->args[0], choice->chosen, choice->runs[run])});
     }
     ir_replace(load, phi);
 }
@@ -84,13 +70,14 @@ static void split_load(Func *fn, const Shapes *shapes, const Choice *choice) {
 void ir_split_chosen_loads(Func *fn, const Shapes *shapes) {
     Choice choices[MOST_CHOICES];
     unsigned count = 0;
+    const bool *from_data = thinning_find(fn, shapes).from_data;
     IR_FOR_EACH(inst, fn) {
         if (count == MOST_CHOICES || inst->op != OP_LOAD || inst->access.count > 1 || inst->access.order != ORDER_WEAK)
             continue;
-        choices[count] = (Choice){.load = inst};
+        choices[count] = (Choice){.load = inst, .from_data = from_data};
         count += find_choice(shapes, &choices[count]);
     }
-    for (unsigned i = 0; i < count; i++) split_load(fn, shapes, &choices[i]);
+    for (unsigned i = 0; i < count; i++) split_load(fn, &choices[i]);
     ir_apply_replacements(fn);
     if (count) ir_structure(fn);
 }

@@ -68,7 +68,7 @@ static void combine(Func *fn, const Member *members, unsigned count) {
 
 static int by_offset(const void *a, const void *b) {
     const Member *x = a, *y = b;
-    return (x->offset > y->offset) - (x->offset < y->offset);
+    return COMPARE(x->offset, y->offset);
 }
 
 /* How many of that many neighbours one access can take. */

@@ -5,8 +5,6 @@
 #include "ir/lone_barriers.h"
 #include "ir/passes.h"
 
-enum { SEARCH_DEPTH = 6 };
-
 /* Whether only threads below `lanes` make the condition come out that way. */
 static bool picks_first_warp(const Inst *condition, bool outcome, unsigned lanes) {
     if (!ir_is_comparison(condition)) return false;
@@ -32,25 +30,16 @@ static bool *find_first_warp_blocks(const Func *fn) {
     return lone;
 }
 
-/* The value worked out again at the cursor, if it depends on the thread's index. */
-static Inst *for_first_warp(Builder *b, Inst *value, unsigned depth) {
-    if (value->op == OP_SPECIAL && value->imm == SPECIAL_TID_X) return ir_leaf(b, OP_SPECIAL, TY_B32, SPECIAL_LANE);
-    if (depth == 0 || !(ir_is_linear(value) || ir_is_comparison(value))) return value;
-    Inst *args[2];
-    bool changed = false;
-    for (uint32_t i = 0; i < value->arg_count; i++) {
-        args[i] = for_first_warp(b, value->args[i], depth - 1);
-        changed |= args[i] != value->args[i];
-    }
-    return changed ? ir_emit_like(b, value, args) : value;
+static Inst *for_first_warp(Builder *b, Inst *value, Inst *lane) {
+    return ir_substitute(b, value, &(Inst){.op = OP_SPECIAL, .imm = SPECIAL_TID_X}, lane);
 }
 
 /* Asks first for the warp, and then for the lane. */
-static void split_test(Func *fn, Block *fork, unsigned taken) {
+static void split_test(Func *fn, Block *fork, unsigned taken, Inst *lane) {
     Block *lane_test = cfg_split_edge(fn, fork, fork->successors[taken]);
     Block *others = cfg_split_edge(fn, fork, fork->successors[1 - taken]);
     Builder b = ir_before(fn, lane_test->last);
-    Inst *condition = for_first_warp(&b, fork->last->args[0], SEARCH_DEPTH);
+    Inst *condition = for_first_warp(&b, fork->last->args[0], lane);
     cfg_add_branch(fn, lane_test, taken ? ir_not(&b, condition) : condition, others);
     b = ir_before(fn, fork->last);
     fork->last->args[0] = ir_binary_imm(&b, taken ? OP_NE : OP_EQ, ir_leaf(&b, OP_SPECIAL, TY_B32, SPECIAL_WARP), 0);
@@ -59,14 +48,16 @@ static void split_test(Func *fn, Block *fork, unsigned taken) {
 void ir_single_out_first_warp(Func *fn) {
     const bool *lone = find_first_warp_blocks(fn);
     mark_lone_barriers(fn, lone);
+    Builder top = ir_before(fn, fn->blocks.items[0]->first);
+    Inst *lane = ir_leaf(&top, OP_SPECIAL, TY_B32, SPECIAL_LANE);
     IR_FOR_EACH(inst, fn) {
         Builder b = ir_before(fn, inst);
         for (uint32_t i = 0; lone[inst->block->index] && inst->op != OP_PHI && i < inst->arg_count; i++)
-            inst->args[i] = for_first_warp(&b, inst->args[i], SEARCH_DEPTH);
+            inst->args[i] = for_first_warp(&b, inst->args[i], lane);
     }
     for (size_t index = 1, count = fn->blocks.count; index < count; index++) {
         Block *block = fn->blocks.items[index], *fork = block->dominator;
-        if (lone[index] && !lone[fork->index]) split_test(fn, fork, fork->successors[1] == block);
+        if (lone[index] && !lone[fork->index]) split_test(fn, fork, fork->successors[1] == block, lane);
     }
     ir_structure(fn);
 }

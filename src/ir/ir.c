@@ -90,6 +90,12 @@ size_t ir_size(const Func *fn) {
     return size;
 }
 
+size_t loop_size(const Func *fn, const Loop *loop) {
+    size_t size = 0;
+    IR_FOR_EACH_IN_LOOP(inst, fn, loop) size++;
+    return size;
+}
+
 bool loop_is_innermost(const Func *fn, const Loop *loop) {
     for (uint32_t index = loop->header->index; index <= loop->latch->index; index++)
         if (fn->blocks.items[index]->loop != loop) return false;

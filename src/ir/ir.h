@@ -226,6 +226,7 @@ static inline bool loop_contains(const Loop *loop, const Block *block) {
     return block->index >= loop->header->index && block->index <= loop->latch->index;
 }
 
+size_t loop_size(const Func *fn, const Loop *loop);
 bool loop_is_innermost(const Func *fn, const Loop *loop);
 /* Whether the value is made from those outside the loop, by instructions that have one of the flags. */
 bool loop_keeps(const Loop *loop, const Inst *value, unsigned flags);

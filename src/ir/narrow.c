@@ -1,7 +1,7 @@
 /* Does 32-bit arithmetic on small numbers, such as pixels, in 16 bits: half as many registers hold a warp of them.
  *
- * Operations that fit and feed each other form a cluster, which is narrowed
- * unless widening its results again would cost more than it saves. */
+ * Operations that fit and feed each other form a cluster, which is narrowed unless widening its results again would
+ * cost more than it saves. */
 #include "ir/build.h"
 #include "ir/passes.h"
 #include "ir/ranges.h"

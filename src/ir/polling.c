@@ -45,7 +45,7 @@ static bool changes_things(const Inst *inst) {
 /* Whether each trip is the same as the last until another thread writes: it changes nothing, and counts nothing. */
 static bool only_waits(const Func *fn, const Loop *loop, const Loop **carried_by) {
     IR_FOR_EACH_IN_LOOP(inst, fn, loop) {
-        bool carried = inst->op == OP_PHI && inst->block == inst->block->loop->header;
+        bool carried = ir_is_header_phi(inst);
         for (uint32_t i = 0; i < inst->arg_count; i++) carried |= carried_by[inst->args[i]->id] == loop;
         if (changes_things(inst) || (carried && inst->flags & IR_EFFECT)) return false;
         carried_by[inst->id] = carried ? loop : NULL;

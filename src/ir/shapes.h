@@ -41,6 +41,13 @@ static inline bool always_varies(const Inst *inst) {
     return inst->flags & IR_VARIES || (inst->flags & IR_ROUNDS && inst->imm != ROUND_NEAREST);
 }
 
+/* Whether its lanes may leave on different trips, and go on. */
+static inline bool loop_is_ragged(const Shapes *shapes, const Loop *loop) {
+    VEC_FOR_EACH(exit, loop->exits)
+        if (shapes->joins[(*exit)->index]) return true;
+    return false;
+}
+
 static inline bool is_uniform(const Shapes *shapes, const Inst *inst) {
     return shape_is_uniform(shape_of(shapes, inst));
 }

@@ -44,15 +44,15 @@ static bool results_keep_shape(const Finisher *f, const Loop *loop) {
 /* The most lanes for which scalar code is quicker. 0 if the loop cannot have any. */
 static unsigned break_even(const Finisher *f, const Loop *loop) {
     const Thinning *t = &f->thinning;
-    unsigned vector = 0, scalar = LANE_START, size = 0;
+    unsigned vector = 0, scalar = LANE_START;
     bool gathers = false;
     IR_FOR_EACH_IN_LOOP(inst, t->fn, loop) {
-        if (ir_meets_other_lanes(inst) || inst->op == OP_ROUTINE || ++size > LARGEST_LOOP) return 0;
+        if (ir_meets_other_lanes(inst) || inst->op == OP_ROUTINE) return 0;
         gathers |= access_is_scattered(t, inst);
         vector += vector_cost(t, inst);
         scalar += inst->flags & IR_MEMORY ? SCALAR_ACCESS : inst->op == OP_BRANCH ? SCALAR_BRANCH : 1;
     }
-    if (!gathers || !results_keep_shape(f, loop)) return 0;
+    if (!gathers || loop_size(t->fn, loop) > LARGEST_LOOP || !results_keep_shape(f, loop)) return 0;
     return MIN(vector / scalar, loop_takes_turns(t, loop) ? MOST_AFTER_TURNS : t->shapes->lanes * 3 / 4);
 }
 

@@ -45,8 +45,7 @@ static bool data_guards(const Thinning *t, const Block *block, const Inst *addre
 }
 
 bool loop_thins_out(const Thinning *t, const Loop *loop) {
-    bool is_ragged = false;
-    VEC_FOR_EACH(exit, loop->exits) is_ragged |= t->shapes->joins[(*exit)->index];
+    bool is_ragged = loop_is_ragged(t->shapes, loop);
     IR_FOR_EACH_IN_LOOP(inst, t->fn, loop)
         if (is_ragged && inst->op == OP_BRANCH && t->from_data[inst->id]) return true;
     return data_guards(t, loop->header, NULL);

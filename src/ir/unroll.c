@@ -10,14 +10,13 @@ enum { MOST_TRIPS = 4, MOST_TRIPS_WITH_BARRIERS = 11, INSTRUCTIONS_PER_TRIP = 40
 
 /* 0 if the loop is not worth unrolling. */
 static unsigned trips_to_unroll(const Func *fn, const Loop *loop) {
-    size_t size = 0;
     unsigned most_trips = MOST_TRIPS;
     IR_FOR_EACH_IN_LOOP(inst, fn, loop) {
-        size++;
         if (inst->op == OP_YIELD) return 0;
         if (inst->op == OP_BARRIER) most_trips = MOST_TRIPS_WITH_BARRIERS;
     }
-    return loop_trips(loop, (unsigned)MIN(most_trips, (size_t)most_trips * INSTRUCTIONS_PER_TRIP / MAX(size, 1)));
+    return loop_trips(loop,
+                      (unsigned)MIN(most_trips, (size_t)most_trips * INSTRUCTIONS_PER_TRIP / loop_size(fn, loop)));
 }
 
 /* Puts a copy of the first trip before the loop, which has no loop inside it. */
