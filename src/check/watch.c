@@ -108,6 +108,7 @@ static void copy_runs(void *ticket, Call call, const CopyRequest *request) {
     Record *dst = record_at(copy->dst.address), *src = record_at(copy->src.address);
     Use use = {ticket, .access = ACCESS_READ, .blocking = request->blocking};
     const CallStack *stack = stack_of_work(ticket, call);
+    check_slices_read(stack, src, copy);
     use_rows(src, use, &copy->src, copy->extent);
     write_rows(dst, use, (Write){stack, .source = src ? copy->src : (Layout){0}}, &copy->dst, copy->extent);
     tags_copy(stack, copy, dst, src);

@@ -80,7 +80,7 @@ static Transfer transfer_to(Call call, Layout dst, Extent extent) {
 
 static Transfer transfer_of_copy(Call call, const CopyRequest *request) {
     Transfer transfer = transfer_to(call, request->copy.dst, request->copy.extent);
-    transfer.sides[transfer.side_count++] = (Side){.role = "source", .layout = request->copy.src};
+    transfer.sides[transfer.side_count++] = (Side){.role = SOURCE_ROLE, .layout = request->copy.src};
     CopyFacts *facts = &transfer.facts;
     facts->is_fill = false;
     facts->element_size = request->element_size;

@@ -3,9 +3,15 @@
 
 #include "check/check.h"
 #include "check/state/host_buffer.h"
+#include "check/state/record.h"
 
 void check_fill(Call call, const Fill *fill);
 
+/* In copy_pitch.c. A copy is about to run. Reports one that takes lower slices from the start of a volume, if that has
+ * been written to its end and not lately in such slices. `src` is NULL for ordinary host memory. */
+void check_slices_read(const CallStack *stack, const Record *src, const Copy *copy);
+
+#define SOURCE_ROLE "source"
 #define TEXTURE_ROLE "resource"
 
 /* Each of these looks at one side of a copy, named by `role`, and fills in the finding if it sees its mistake. */

@@ -4,9 +4,13 @@
 #include "check/host/copies.h"
 #include "check/index/stride.h"
 #include "check/state/describe.h"
+#include "check/state/tags.h"
 #include "finding/copy.h"
 
 #include <string.h>
+
+/* The most that programs align the rows of their own images to. */
+enum { WIDEST_ROW_ALIGNMENT = 256 };
 
 typedef struct {
     const char *call, *role;
@@ -34,6 +38,12 @@ static void show_padding(Finding *finding, const Side *side, uint64_t offset) {
                  describe_address(finding, side->allocation, side->allocation->start + offset, 0));
 }
 
+static bool is_chroma_plane(const Side *side) {
+    uint64_t step = side->layout.pitch;
+    return 2 * step == side->allocation->pitch && side->column % step == 0 &&
+           step + side->extent.width == allocation_chroma_end(side->allocation);
+}
+
 static bool diagnose_step(Finding *finding, const Side *side, uint64_t padding) {
     uint64_t step = side->layout.pitch, pitch = side->allocation->pitch;
     if (step % pitch == 0) return false;
@@ -46,6 +56,11 @@ static bool diagnose_step(Finding *finding, const Side *side, uint64_t padding) 
                                    "follows its own pointer",
                                    side->role);
     return true;
+}
+
+/* Such a volume may be kept at the start of a larger one, so check_slices_read judges it. */
+static bool has_lower_slices(const Allocation *allocation, const Layout *layout) {
+    return layout->address == allocation->start && layout->slice_pitch < allocation->pitch * allocation->height;
 }
 
 static bool diagnose_slices(Finding *finding, const Side *side) {
@@ -63,12 +78,35 @@ static bool diagnose_slices(Finding *finding, const Side *side) {
     return true;
 }
 
+static bool was_written_in_slices(const Allocation *allocation, uint64_t slice_pitch) {
+    History history = record_history(allocation);
+    const Write *write;
+    for (uint64_t age = 0; (write = history_write(&history, age)); age++)
+        if (write->extent.depth > 1 && write->place.slice_pitch == slice_pitch) return true;
+    return false;
+}
+
+void check_slices_read(const CallStack *stack, const Record *src, const Copy *copy) {
+    if (!src || src->cause || copy->extent.depth == 1) return;
+    const Allocation *allocation = &src->allocation;
+    if (!allocation_is_pitched(allocation) || !has_lower_slices(allocation, &copy->src) || ends_unwritten(src) ||
+        was_written_in_slices(allocation, copy->src.slice_pitch))
+        return;
+    Finding *finding = &(Finding){0};
+    if (!diagnose_slices(finding, &(Side){stack->name, SOURCE_ROLE, allocation, copy->src, .extent = copy->extent}))
+        return;
+    finding->trace = trace_of_stack(&finding->arena, stack);
+    note_allocation(finding, allocation, "the " SOURCE_ROLE);
+    record_blame(allocation->start, report(finding));
+}
+
 static bool diagnose_flat(Finding *finding, const Side *side, uint64_t padding) {
     const Allocation *allocation = side->allocation;
     uint64_t size = extent_bytes(side->extent), width = allocation->width, pitch = allocation->pitch;
     bool whole_rows = side->column == 0 && (size % pitch == 0 || size % pitch == width);
     bool packed_image = side->offset == 0 && size == allocation_data_size(allocation);
-    bool packed_rows = !whole_rows && side->offset % width == 0 && size % width == 0;
+    /* From its start, the allocation may serve as flat memory of any smaller size. */
+    bool packed_rows = !whole_rows && side->offset && side->offset % width == 0 && size % width == 0;
     bool repitched = whole_rows && size > pitch && side->other_pitch && side->other_pitch != pitch;
     if (!packed_image && !packed_rows && !repitched) return false;
 
@@ -121,11 +159,18 @@ static bool diagnose_packed_start(Finding *finding, const Side *side, uint64_t p
     return true;
 }
 
+/* Whether rows that end there are the allocation's, rounded up as the rows of the host's images often are. */
+static bool is_aligned_width(const Allocation *allocation, uint64_t end) {
+    for (uint64_t unit = sizeof(uint32_t); unit <= WIDEST_ROW_ALIGNMENT; unit *= 2)
+        if (end == align_up(allocation->width, unit)) return !element_size_between(allocation->width, end);
+    return false;
+}
+
 static bool diagnose_width(Finding *finding, const Side *side, uint64_t padding) {
     const Allocation *allocation = side->allocation;
     uint64_t end = side->column + side->extent.width;
     bool deliberate = end == allocation->pitch || end == align_up(allocation->width, VECTOR_BYTES) ||
-                      (side->column == 0 && end == side->other_pitch);
+                      (side->column == 0 && (end == side->other_pitch || is_aligned_width(allocation, end)));
     if (deliberate) return false;
     finding->kind = KIND_PITCH_PADDING;
     finding->title = finding_format(finding, "`%s` runs past the end of each row of its %s", side->call, side->role);
@@ -154,9 +199,10 @@ bool diagnose_pitched_side(Finding *finding, const char *call, const char *role,
                            Layout layout, Extent extent, uint64_t other_pitch) {
     uint64_t offset = layout.address - allocation->start;
     Side side = {call, role, allocation, layout, extent, offset, offset % allocation->pitch, other_pitch};
-    if (diagnose_slices(finding, &side) || (extent.height > 1 && diagnose_transposed(finding, &side))) return true;
+    if (!has_lower_slices(allocation, &layout) && diagnose_slices(finding, &side)) return true;
+    if (extent.height > 1 && diagnose_transposed(finding, &side)) return true;
     uint64_t padding = first_padding(&side);
-    if (!padding) return false;
+    if (!padding || is_chroma_plane(&side)) return false;
     if (extent_rows(extent) == 1) return diagnose_flat(finding, &side, padding);
     if (extent.height == 1) return false;
     return diagnose_step(finding, &side, padding) || diagnose_packed_start(finding, &side, padding) ||

@@ -6,11 +6,12 @@
 #include "check/index/stride.h"
 #include "check/kernel/checks.h"
 #include "check/kernel/origins.h"
+#include "finding/copy.h"
 
-enum { VECTOR_ELEMENTS = 4 };
+enum { VECTOR_ELEMENTS = 4, MOST_ELEMENTS_PER_THREAD = 16 };
 
 typedef enum {
-    PATTERN_DELIBERATE, /* all of the padding, or just enough to finish a vector */
+    PATTERN_DELIBERATE, /* all of the padding, just enough to finish a vector, a thread or a block, or rows of chroma */
     PATTERN_SPILL,      /* the same few columns beside the data in each row */
     PATTERN_PACKED,     /* all that a packed image would cover, and no more */
     PATTERN_STRAY,
@@ -53,6 +54,17 @@ static bool next_row(const ByteSet *set, uint64_t pitch, uint64_t *from, Interva
     return true;
 }
 
+/* A thread with several elements may finish them all, and so may a block with no guard: the pitch has room for both. */
+static bool finishes_threads(const Grid *grid, const Target *target, uint64_t size, uint64_t end) {
+    for (uint64_t thread = size; thread <= MOST_ELEMENTS_PER_THREAD * size; thread *= 2) {
+        uint64_t block = thread * grid->threads.x;
+        if (divide_up(target->width, block) != grid->blocks.x) continue;
+        if (end == align_up(target->width, thread) || (target->pitch % block == 0 && end == block * grid->blocks.x))
+            return !element_size_between(target->width, end);
+    }
+    return false;
+}
+
 static Pattern find_pattern(const Launch *launch, const Target *target, const PaddingUse *use) {
     const Allocation *allocation = &target->record->allocation;
     uint64_t pitch = target->pitch, width = target->width, size = use->first.size, rows = 0, partial_rows = 0, from = 0;
@@ -79,10 +91,11 @@ static Pattern find_pattern(const Launch *launch, const Target *target, const Pa
     Suspect suspect = suspect_of(launch->grid, allocation, &use->first);
     bool stops_short = from + pitch < allocation->size;
     if (is_flat) return stops_short && has_wrong_step(&suspect) ? PATTERN_STRAY : PATTERN_DELIBERATE;
+    if (uniform && first.end == allocation_chroma_end(allocation)) return PATTERN_DELIBERATE;
     if (!uniform || (first.start >= width + slack && first.end + slack <= pitch)) return PATTERN_STRAY;
     bool rounds_up =
         first.end == align_up(width, size) || first.end == align_up(width, MIN(VECTOR_ELEMENTS * size, VECTOR_BYTES));
-    return rounds_up ? PATTERN_DELIBERATE : PATTERN_SPILL;
+    return rounds_up || finishes_threads(launch->grid, target, size, first.end) ? PATTERN_DELIBERATE : PATTERN_SPILL;
 }
 
 static void help_with_spill(Finding *finding, const Suspect *suspect) {

@@ -7,8 +7,8 @@
 #include "base/vector_unit.h"
 #include "check/kernel/checks.h"
 #include "check/launch/cells.h"
-#include "check/launch/tags.h"
 #include "check/state/shadow.h"
+#include "check/state/tags.h"
 
 #include <string.h>
 

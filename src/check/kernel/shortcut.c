@@ -5,7 +5,7 @@
  * first doubt it stops, and they take over. */
 #include "check/kernel/checks.h"
 #include "check/launch/cells.h"
-#include "check/launch/tags.h"
+#include "check/state/tags.h"
 
 #include <immintrin.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "check/launch/launch.h"
-#include "check/launch/tags.h"
+#include "check/state/tags.h"
 
 /* A kernel's accesses. There is one Lanes of tags for each element; those of a store or an operand are NULL if all are
  * defined. */

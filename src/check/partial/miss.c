@@ -14,7 +14,8 @@ bool miss_exists(const Miss *miss, const Allocation *allocation) {
 
 bool miss_is_remainder(const Miss *miss, const Allocation *allocation) {
     return !miss->coverage.formula.slip &&
-           (strips_end(&miss->strips, allocation) || miss->grid.slip == GRID_ROUNDED_DOWN);
+           (strips_end(&miss->strips, allocation) || miss->grid.slip == GRID_ROUNDED_DOWN ||
+            miss->grid.slip == GRID_FAR_TOO_SMALL);
 }
 
 Interval miss_remainder(const Miss *miss, const Allocation *allocation) {

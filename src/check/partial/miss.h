@@ -13,7 +13,7 @@ typedef struct {
 } Miss;
 
 bool miss_exists(const Miss *miss, const Allocation *allocation);
-/* Whether it is what a division left over, of strips or of blocks. */
+/* Whether it is an end that the strips or the blocks do not reach, and so may be left to the host. */
 bool miss_is_remainder(const Miss *miss, const Allocation *allocation);
 /* The first run of bytes, or of rows, that the strips or the grid missed. */
 Interval miss_remainder(const Miss *miss, const Allocation *allocation);

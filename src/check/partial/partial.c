@@ -1,6 +1,6 @@
 /* A short grid or a wrong index is reported when what it missed is downloaded, unless something has written that since.
- * For the remainder of a division, see remainder.c. A short copy is reported when the allocation ends, unless some
- * other copy has gone the same way. */
+ * For what the host may finish, see remainder.c. A short copy is reported when the allocation ends, unless some other
+ * copy has gone the same way, or a kernel made the rest before any read it. */
 #include "check/partial/partial.h"
 
 #include "check/launch/cells.h"
@@ -38,9 +38,9 @@ static bool awaits_reader(const Partial *state) {
     return state->upload.slip && !state->written_otherwise && !state->upload_reader.stack;
 }
 
-bool partial_wants_reads(const Record *record) {
+bool partial_wants_reads(const Launch *launch, const Record *record) {
     Partial state = state_of(record);
-    return awaits_reader(&state);
+    return awaits_reader(&state) || (!record->allocation.internal && short_grid_wants_reads(launch->grid));
 }
 
 static void note_reads(const Launch *launch, const Target *target) {
@@ -57,6 +57,7 @@ static void note_writes(const Launch *launch, const Target *target) {
     Coverage coverage = coverage_find(launch, target);
     Strips strip = reaches_end ? (Strips){0} : strip_find(launch, target);
     Partial *state = open_state(target->record);
+    state->written_otherwise |= reaches_end && awaits_reader(state);
     state->miss.coverage = coverage;
     strips_add(&state->miss.strips, state->has_tail_launch ? (Strips){0} : strip);
     state->has_other_launch |= grid.slip != GRID_FAR_TOO_SMALL;

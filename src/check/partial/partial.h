@@ -4,8 +4,8 @@
 
 #include "check/launch/launch.h"
 
-/* Whether the next launch must keep track of what it reads there. */
-bool partial_wants_reads(const Record *record);
+/* Whether the launch must keep track of what it reads there. */
+bool partial_wants_reads(const Launch *launch, const Record *record);
 /* The launch has ended without a fault. */
 void partial_launch_ended(const Launch *launch, const Target *target);
 /* A copy or fill writes the allocation, up to that offset. */

@@ -1,4 +1,4 @@
-/* The remainder of equal strips or of a grid that is rounded down, which a correct program may leave to the host. */
+/* The remainder of equal strips or of a grid with too few blocks, which a correct program may leave to the host. */
 #pragma once
 
 #include "check/partial/miss.h"

@@ -4,6 +4,7 @@
 
 #include "check/index/given.h"
 #include "check/launch/cells.h"
+#include "check/state/tags.h"
 
 typedef struct {
     const Launch *launch;
@@ -56,13 +57,49 @@ static bool may_have_read_all(const Launch *launch, Dim3 shape) {
     return false;
 }
 
+/* Whether there are inputs as large as the array, and each was read within that share of its end, or in its last byte.
+ */
+static bool has_read_ends(const Array *array, unsigned percent) {
+    bool has_input = false;
+    VEC_FOR_EACH(target, array->launch->targets) {
+        const ByteSet *read = (*target)->used[ACCESS_READ];
+        if (*target == array->target || !read || (*target)->size < dim3_volume(array->shape)) continue;
+        uint64_t last = allocation_data_end(&(*target)->record->allocation) - 1;
+        Interval run = byte_set_next(read, last - last * percent / 100);
+        if (run.start >= run.end) return false;
+        has_input = true;
+    }
+    return has_input;
+}
+
+/* A small grid of several blocks may be made for a region of an array that is in use, or for a smaller copy of one. */
+static bool may_be_meant(const Array *array, uint64_t first_missed) {
+    enum { PERCENT_SKIPPED = 12 };
+    const Record *record = array->target->record;
+    bool is_in_use = record->tags && !is_unwritten(record, first_missed);
+    return dim3_volume(array->launch->grid->blocks) > 1 && (is_in_use || has_read_ends(array, PERCENT_SKIPPED));
+}
+
+static bool rounds_down(uint64_t length, uint64_t blocks, uint64_t threads) {
+    return length / threads == blocks && length % threads > BORDER;
+}
+
+bool short_grid_wants_reads(const Grid *grid) {
+    FOR_EACH_GIVEN(length, grid)
+        if (rounds_down(length, grid->blocks.x, grid->threads.x) ||
+            rounds_down(length, grid->blocks.y, grid->threads.y) ||
+            rounds_down(length, grid->blocks.z, grid->threads.z))
+            return true;
+    return false;
+}
+
 static ShortGrid judge_short_axis(const Array *array, Axis axis) {
     const Grid *grid = array->launch->grid;
     uint64_t covered = axis.blocks * axis.threads;
     Interval missed = {covered * axis.step, axis.length * axis.step};
     ShortGrid found = {GRID_COVERS, array->launch->name,      array->shape, array->element_size,
                        missed,      array->target->first_word};
-    bool is_rounded_down = axis.length / axis.threads == axis.blocks && axis.length % axis.threads > BORDER;
+    bool is_rounded_down = rounds_down(axis.length, axis.blocks, axis.threads);
     /* A kernel with no guard needs no height. */
     bool is_known =
         was_given(grid, axis.length) || (is_rounded_down && axis.step == array->pitch && was_written(array, 0));
@@ -74,7 +111,9 @@ static ShortGrid judge_short_axis(const Array *array, Axis axis) {
     if (covered > 1 && suits_larger_blocks && !may_have_read_all(array->launch, array->shape))
         found.slip = GRID_FAR_TOO_SMALL;
     if (found.slip && is_square(array->shape, grid->blocks, grid->threads)) found.slip = GRID_SQUARE;
-    if (is_rounded_down) found.slip = GRID_ROUNDED_DOWN;
+    if (found.slip == GRID_FAR_TOO_SMALL && may_be_meant(array, missed.start)) found.slip = GRID_COVERS;
+    /* A filter that keeps its window inside the input makes fewer results than that has elements, yet reads it all. */
+    if (is_rounded_down) found.slip = has_read_ends(array, 0) ? GRID_COVERS : GRID_ROUNDED_DOWN;
     if (array->shape.y > 1 && !axis.is_z && is_flattened(array->shape, grid->blocks, grid->threads))
         found.slip = GRID_FLATTENED;
     if (covered == 1 && axis.step == array->pitch && lacks_y(array->launch)) found.slip = GRID_FLATTENED;

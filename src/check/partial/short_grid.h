@@ -20,6 +20,8 @@ typedef struct {
     uint64_t first_word; /* as in Target */
 } ShortGrid;
 
+/* Whether the verdict may turn on what the launch reads. */
+bool short_grid_wants_reads(const Grid *grid);
 /* After the launch, for an allocation that it has written. */
 ShortGrid short_grid_find(const Launch *launch, const Target *target);
 /* "the grid has 96 x 48 threads for 100 x 60 elements". Also sets the finding's help. */

@@ -3,7 +3,7 @@
 
 #include "check/index/given.h"
 #include "check/launch/cells.h"
-#include "check/launch/tags.h"
+#include "check/state/tags.h"
 
 enum { MAX_STRIPS = 32 };
 
@@ -28,8 +28,7 @@ static int64_t find_edge(const Line *line, int64_t inside, int64_t outside) {
 static bool is_remainder(const Target *target, uint64_t length, uint64_t unit) {
     uint64_t left = target->size % length;
     if (!unit || !left || length % unit || left % unit || left / unit >= target->size / length) return false;
-    uint64_t last = allocation_data_end(&target->record->allocation) - 1;
-    return left / unit > BORDER || (target->tags && target->tags[last] == stored_tag(TAG_UNWRITTEN));
+    return left / unit > BORDER || ends_unwritten(target->record);
 }
 
 static uint64_t find_unit(const Line *line, uint64_t length) {

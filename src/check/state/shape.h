@@ -14,6 +14,9 @@ static inline bool allocation_is_pitched(const Allocation *a) { return a->pitch 
 static inline bool allocation_has_padding(const Allocation *a) {
     return allocation_is_pitched(a) && a->pitch > a->width;
 }
+/* Planar YUV keeps two rows of chroma, each half as wide, in one row of the allocation. This is where the second ends.
+ */
+static inline uint64_t allocation_chroma_end(const Allocation *a) { return a->pitch / 2 + divide_up(a->width, 2); }
 static inline bool allocation_holds(const Allocation *a, uint64_t address) { return address - a->start < a->size; }
 static inline bool allocation_pads(const Allocation *a, uint64_t offset) {
     return allocation_has_padding(a) && offset % a->pitch >= a->width;

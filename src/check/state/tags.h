@@ -1,6 +1,7 @@
 /* Tests of the tags that say which bytes and values are defined. See instrument/probes.h. */
 #pragma once
 
+#include "check/state/record.h"
 #include "instrument/probes.h"
 #include "kernel/routine.h"
 
@@ -8,6 +9,15 @@
 
 /* Memory holds tags in a form in which fresh, zeroed pages are unwritten. The same function converts back. */
 static inline uint8_t stored_tag(uint8_t tag) { return tag ^ TAG_UNWRITTEN; }
+
+/* False where that is not known. */
+static inline bool is_unwritten(const Record *record, uint64_t offset) {
+    return record->tags && !record->exported && stored_tag(record->tags[offset]) == TAG_UNWRITTEN;
+}
+
+static inline bool ends_unwritten(const Record *record) {
+    return is_unwritten(record, allocation_data_end(&record->allocation) - 1);
+}
 
 ALWAYS_INLINE bool tags_all_defined(const uint8_t *stored, size_t count) {
     if (count == 1) return stored_tag(*stored) == TAG_DEFINED;
