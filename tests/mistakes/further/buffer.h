@@ -64,3 +64,12 @@ inline int verdict(bool right) {
     puts(right ? "ok" : "wrong");
     return !right;
 }
+
+// Launches a kernel with a thread for each element of an image, in which it is to store the element's index.
+template <class Kernel, class... More>
+int ramps(Kernel kernel, int width, int height, dim3 block, More... more) {
+    Buffer out(width * height, 0);
+    dim3 grid((width + block.x - 1) / block.x, (height + block.y - 1) / block.y);
+    kernel<<<grid, block>>>(out.data, width, height, more...);
+    return verdict(out.download() == multiples_of(1, out.count));
+}

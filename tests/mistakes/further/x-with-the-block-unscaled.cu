@@ -1,0 +1,16 @@
+// The block's index is added without its size.
+// expect: race|partial-result
+// says: x comes to `blockIdx.x + threadIdx.x`
+#include "buffer.h"
+
+__global__ void ramp(float *out, int width, int height) {
+#ifdef FIXED
+    int x = blockIdx.x * blockDim.x + threadIdx.x;
+#else
+    int x = blockIdx.x + threadIdx.x;
+#endif
+    int y = blockIdx.y * blockDim.y + threadIdx.y;
+    if (x < width && y < height) out[y * width + x] = y * width + x; // HERE
+}
+
+int main() { return ramps(ramp, 100, 60, dim3(16, 16)); }
