@@ -25,6 +25,9 @@ static cudaError_t check_slot(NodeSlot *slot, enum cudaGraphNodeType type) {
                                          : cudaSuccess;
 }
 
+/* Adding a node for the device's code or memory needs CUDA to have started. A change looks at its arguments first. */
+static cudaError_t check_device(NodeSlot slot) { return slot.kind == SLOT_NEW ? device_ready(slot.call) : cudaSuccess; }
+
 cudaError_t put_spec(NodeSlot slot, NodeSpec spec) {
     cudaError_t error = check_slot(&slot, spec.type);
     if (error)
@@ -44,6 +47,7 @@ static cudaError_t put_work(NodeSlot slot, Work *work) {
 
 cudaError_t put_kernel(NodeSlot slot, const CUDA_KERNEL_NODE_PARAMS *params) {
     Work *work;
+    TRY(check_device(slot));
     TRY(NEED(slot.call, params));
     if (slot.kind != SLOT_NEW) TRY(node_check_type(slot.call, slot.node, cudaGraphNodeTypeKernel));
     bool cooperative = slot.kind != SLOT_NEW && launch_is_cooperative(slot.node->spec.work);
@@ -76,12 +80,14 @@ cudaError_t put_runtime_memcpy(NodeSlot slot, const struct cudaMemcpy3DParms *pa
 
 cudaError_t put_driver_memcpy(NodeSlot slot, const CUDA_MEMCPY3D *params) {
     Transfer transfer;
+    TRY(check_device(slot));
     TRY(transfer_from_driver(slot.call, params, &transfer));
     return put_transfer(slot, transfer);
 }
 
 cudaError_t put_memset(NodeSlot slot, const struct cudaMemsetParams *params) {
     Work *work;
+    TRY(check_device(slot));
     TRY(fill_work_create(slot.call, params, &work));
     return put_work(slot, work);
 }
@@ -100,6 +106,8 @@ cudaError_t put_word_operations(NodeSlot slot, const CUDA_BATCH_MEM_OP_NODE_PARA
 
 cudaError_t put_child(NodeSlot slot, Graph *child, enum cudaGraphChildGraphNodeOwnership ownership) {
     bool move = ownership == cudaGraphChildGraphOwnershipMove;
+    TRY(check_device(slot));
+    TRY(NEED(slot.call, child));
     TRY(graph_check(slot.call, child));
     if (!move) TRY(graph_check_cloneable(slot.call, child));
     NodeSlot trial = slot; /* a failure must not destroy a graph that was to be moved */
@@ -124,6 +132,7 @@ cudaError_t put_event(NodeSlot slot, enum cudaGraphNodeType type, cudaEvent_t ev
 
 cudaError_t put_allocation(NodeSlot slot, struct cudaMemAllocNodeParams *params) {
     Work *work;
+    TRY(check_device(slot));
     TRY(check_slot(&slot, cudaGraphNodeTypeMemAlloc));
     TRY(allocation_node_create(slot.call, slot.graph, slot.dependencies, params, &work));
     return put_work(slot, work);
@@ -131,6 +140,7 @@ cudaError_t put_allocation(NodeSlot slot, struct cudaMemAllocNodeParams *params)
 
 cudaError_t put_free(NodeSlot slot, void *pointer) {
     Work *work;
+    TRY(check_device(slot));
     TRY(check_slot(&slot, cudaGraphNodeTypeMemFree));
     TRY(free_node_create(slot.call, slot.graph, pointer, &work));
     return put_work(slot, work);

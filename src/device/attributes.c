@@ -20,7 +20,6 @@ int device_attribute(int device, CUdevice_attribute attribute) {
 }
 
 cudaError_t device_attribute_query(Call call, int device, unsigned attribute, int *value) {
-    TRY(device_ready(call));
     TRY(NEED(call, value));
     TRY(device_check(call, device));
     if (!attribute || attribute >= CU_DEVICE_ATTRIBUTE_MAX)

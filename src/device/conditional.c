@@ -163,3 +163,9 @@ Work *conditional_work(Call call, const NodeSpec *spec) {
     for (size_t i = 0; i < item->body_count; i++) flatten(call, spec->graphs.items[i], &item->bodies[i]);
     return &item->work;
 }
+
+cudaGraphConditionalHandle conditional_handle(const NodeSpec *spec, int64_t *default_value) {
+    const Condition *condition = ((const ConditionWork *)spec->work)->condition;
+    *default_value = condition->has_default ? (int64_t)condition->default_value : -1;
+    return address_of(condition);
+}

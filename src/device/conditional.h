@@ -15,3 +15,5 @@ cudaError_t conditional_add(Call call, Graph *graph, NodeSpan dependencies, stru
 cudaError_t conditionals_check(Call call, const Graph *graph, cudaGraphInstantiateParams *params);
 /* One item that does what the node does as it is now. Its bodies must be sorted. */
 Work *conditional_work(Call call, const NodeSpec *spec);
+/* What a conditional node's handle was made with. `default_value` is -1 if launches leave the value as it is. */
+cudaGraphConditionalHandle conditional_handle(const NodeSpec *spec, int64_t *default_value);

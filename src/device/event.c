@@ -56,7 +56,7 @@ static cudaError_t check_live(Call call, const Event *event) {
 }
 
 cudaError_t event_check(Call call, cudaEvent_t event) {
-    TRY(device_ready(call));
+    if (event) TRY(device_ready(call));
     return check_live(call, event);
 }
 
@@ -177,7 +177,7 @@ static cudaError_t latest_job(Call call, const Event *event, bool spoils_capture
 }
 
 static cudaError_t ask_from_host(Call call, Event *event, Job **job) {
-    TRY(device_present(call));
+    if (event) TRY(device_present(call));
     TRY(check_live(call, event));
     if (!event->captured.capture) TRY(capture_check_unsafe(call));
     return latest_job(call, event, true, job);
@@ -257,8 +257,8 @@ cudaError_t event_export(Call call, cudaEvent_t event, IpcToken *token) {
 cudaError_t event_import(Call call, const IpcToken *token, cudaEvent_t *event) {
     Context *context;
     SharedEvent *shared;
-    TRY(context_current(call, &context));
     TRY(NEED(call, event));
+    TRY(context_current(call, &context));
     TRY(ipc_token_check_foreign(call, token));
     TRY(shared_event_open(call, token, &shared));
     *event = make(context, cudaEventDisableTiming | cudaEventInterprocess, shared);

@@ -169,12 +169,19 @@ unsigned resident_blocks(const Demands *demands, uint64_t threads, uint64_t dyna
     return (unsigned)MIN(MIN(by_threads, by_shared), DEVICE_LIMIT(MAX_BLOCKS_PER_MULTIPROCESSOR));
 }
 
+/* The driver looks at the place for the result before the function, and the runtime after it. */
+static cudaError_t occupancy_demands(Call call, const void *entry, const void *result, Demands *demands) {
+    TRY(device_ready(call));
+    if (call.driver) TRY(NEED(call, result));
+    TRY(demands_named_by(call, entry, demands));
+    return NEED(call, result);
+}
+
 cudaError_t occupancy_blocks(Call call, const void *entry, int threads, size_t dynamic_shared, unsigned flags,
                              int *blocks) {
     Demands demands;
     TRY(context_ready(call));
-    TRY(demands_named_by(call, entry, &demands));
-    TRY(NEED(call, blocks));
+    TRY(occupancy_demands(call, entry, blocks, &demands));
     if (threads <= 0) return refuse(call, cudaErrorInvalidValue, "the block size is %d", threads);
     if (flags > cudaOccupancyDisableCachingOverride)
         return refuse(call, cudaErrorInvalidValue, "%#x is not a valid flag", flags);
@@ -184,8 +191,7 @@ cudaError_t occupancy_blocks(Call call, const void *entry, int threads, size_t d
 
 cudaError_t occupancy_dynamic_shared(Call call, const void *entry, int blocks, int threads, size_t *dynamic_shared) {
     Demands demands;
-    TRY(demands_named_by(call, entry, &demands));
-    TRY(NEED(call, dynamic_shared));
+    TRY(occupancy_demands(call, entry, dynamic_shared, &demands));
     if (blocks <= 0 || threads <= 0 || (unsigned)blocks > resident_blocks(&demands, (uint64_t)threads, 0))
         return refuse(call, cudaErrorInvalidValue, "%d blocks of %d threads do not fit a multiprocessor", blocks,
                       threads);
@@ -197,8 +203,7 @@ cudaError_t occupancy_dynamic_shared(Call call, const void *entry, int blocks, i
 
 cudaError_t occupancy_best_block(Call call, BlockSearch search, int *minGridSize, int *blockSize) {
     Demands demands;
-    TRY(demands_named_by(call, search.entry, &demands));
-    TRY(NEED(call, minGridSize));
+    TRY(occupancy_demands(call, search.entry, minGridSize, &demands));
     TRY(NEED(call, blockSize));
     if (search.limit < 0) return refuse(call, cudaErrorInvalidValue, "the limit on the block size is %d", search.limit);
     int largest = search.limit ? MIN(search.limit, (int)demands.max_threads) : (int)demands.max_threads;

@@ -288,6 +288,7 @@ static bool has_edge(const Node *from, const Node *to) {
 }
 
 static cudaError_t check_edges(Call call, const Graph *graph, NodeSpan from, Node *const *to, bool present) {
+    TRY(NEED(call, graph));
     TRY(graph_check(call, graph));
     if (from.count && (!from.items || !to)) return refuse_null(call, to ? "from" : "to");
     for (size_t i = 0; i < from.count; i++) {

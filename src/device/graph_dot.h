@@ -3,4 +3,5 @@
 
 #include "device/graph.h"
 
-cudaError_t graph_write_dot(Call call, const Graph *graph, const char *path);
+/* The flags, which both APIs number alike, choose the details that each node's label has. */
+cudaError_t graph_write_dot(Call call, const Graph *graph, const char *path, unsigned flags);

@@ -24,6 +24,7 @@ static const struct {
     [PROBLEM_BAD_IMAGE] = {cudaErrorInvalidKernelImage, KIND_INVALID_ARGUMENT},
     [PROBLEM_NO_PTX] = {cudaErrorNoKernelImageForDevice, KIND_UNSUPPORTED},
     [PROBLEM_INVALID_PTX] = {cudaErrorInvalidPtx, KIND_INVALID_ARGUMENT},
+    [PROBLEM_PTX_VERSION] = {cudaErrorUnsupportedPtxVersion, KIND_INVALID_ARGUMENT},
     [PROBLEM_UNDEFINED_SYMBOL] = {cudaErrorInvalidPtx, KIND_INVALID_ARGUMENT},
     [PROBLEM_UNIMPLEMENTED] = {cudaErrorNotSupported, KIND_UNSUPPORTED},
     [PROBLEM_COMPILER] = {cudaErrorUnknown, KIND_UNSUPPORTED},
@@ -59,7 +60,10 @@ cudaError_t image_read_file(Call call, const char *path, Bytes *image) {
     TRY(NEED(call, path));
     if (!*path) return refuse(call, cudaErrorInvalidValue, "the path is empty");
     image->data = read_file(path, &image->size);
-    return image->data ? cudaSuccess : refuse(call, cudaErrorFileNotFound, "cannot read %s: %s", path, strerror(errno));
+    if (image->data) return cudaSuccess;
+    /* NVIDIA's driver opens a folder, and then finds no room for what it takes to be its size. */
+    cudaError_t error = errno == EISDIR ? cudaErrorMemoryAllocation : cudaErrorFileNotFound;
+    return refuse(call, error, "cannot read %s: %s", path, strerror(errno));
 }
 
 Library *library_new(Bytes image, const char *name, Problem *problem) {

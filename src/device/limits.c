@@ -43,6 +43,7 @@ static cudaError_t check_limit(Call call, enum cudaLimit limit, Context **contex
 
 cudaError_t limit_get(Call call, enum cudaLimit limit, size_t *value) {
     Context *context;
+    TRY(device_ready(call));
     TRY(NEED(call, value));
     TRY(check_limit(call, limit, &context));
     if ((unsigned)limit < LIMIT_COUNT)

@@ -48,9 +48,9 @@ static cudaError_t check_hints(Call call, LoadRequest request) {
 }
 
 cudaError_t library_load(Call call, LoadRequest request, Library **library) {
+    TRY(NEED(call, library));
     TRY(device_ready(call));
     if (context_top()) TRY(context_top()->sticky);
-    TRY(NEED(call, library));
     TRY(check_hints(call, request));
     TRY(load(call, request, true, library));
     library_open(*library);
@@ -103,16 +103,16 @@ cudaError_t instance_unload(Call call, Instance *instance) {
 
 cudaError_t library_current_instance(Call call, Library *library, Instance **instance) {
     Context *context;
+    TRY(NEED(call, instance));
     TRY(context_current(call, &context));
     TRY(check_sound(call, library));
-    TRY(NEED(call, instance));
     *instance = library_instance(library, context);
     return cudaSuccess;
 }
 
 cudaError_t library_get_kernel(Call call, Library *library, const char *name, LibraryKernel **kernel) {
-    TRY(check_sound(call, library));
     TRY(NEED(call, kernel));
+    TRY(check_sound(call, library));
     size_t index;
     TRY(library_find_kernel(call, library, name, &index));
     *kernel = library_kernel(library, index);
@@ -120,15 +120,15 @@ cudaError_t library_get_kernel(Call call, Library *library, const char *name, Li
 }
 
 cudaError_t library_count_kernels(Call call, const Library *library, unsigned *count) {
-    TRY(handle_check(call, &library_type, library));
     TRY(NEED(call, count));
+    TRY(handle_check(call, &library_type, library));
     *count = (unsigned)library->outline->kernels.count;
     return cudaSuccess;
 }
 
 cudaError_t library_list_kernels(Call call, Library *library, LibraryKernel **kernels, unsigned capacity) {
-    TRY(handle_check(call, &library_type, library));
     TRY(NEED(call, kernels));
+    TRY(handle_check(call, &library_type, library));
     for (size_t i = 0; i < MIN(capacity, library->outline->kernels.count); i++) kernels[i] = library_kernel(library, i);
     return cudaSuccess;
 }
@@ -136,6 +136,7 @@ cudaError_t library_list_kernels(Call call, Library *library, LibraryKernel **ke
 cudaError_t library_get_variable(Call call, Library *library, const char *name, bool managed, void *address,
                                  size_t *size) {
     Instance *instance;
+    TRY(NEED(call, name));
     if (managed && call.driver && !context_top()) { /* all contexts share it, so any will do */
         TRY(check_sound(call, library));
         instance = library_instance(library, primary_context(0));

@@ -32,7 +32,8 @@ cudaError_t location_check_value(Call call, struct cudaMemLocation location) {
 }
 
 cudaError_t check_file_handle(Call call, unsigned type) {
-    if (type == cudaMemHandleTypePosixFileDescriptor) return device_ready(call);
+    TRY(device_ready(call));
+    if (type == cudaMemHandleTypePosixFileDescriptor) return cudaSuccess;
     if (type == cudaMemHandleTypeFabric)
         return refuse_unsupported(call, "memory can be shared only through file descriptors, not a fabric");
     return refuse(call, cudaErrorInvalidValue, "%u is not a type of handle that Linux has", type);

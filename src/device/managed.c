@@ -71,6 +71,7 @@ cudaError_t managed_advise(Call call, const void *start, size_t size, enum cudaM
                            struct cudaMemLocation location) {
     HintRange range = {0};
     int place = 0;
+    TRY(NEED(call, start));
     TRY(find_hints(call, start, size, &range));
     TRY(capture_check_unsafe(call));
     TRY(advised_place(call, advice, location, &place));
@@ -92,6 +93,7 @@ cudaError_t managed_prefetch(Call call, const void *start, size_t size, struct c
     Stream *resolved;
     HintRange range = {0};
     int place;
+    TRY(NEED(call, start));
     TRY(stream_resolve(call, stream, &resolved));
     TRY(find_hints(call, start, size, &range));
     TRY(location_resolve(call, location, &place));

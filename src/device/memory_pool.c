@@ -101,9 +101,9 @@ static cudaError_t check_properties(Call call, const struct cudaMemPoolProps *pr
 
 cudaError_t pool_create(Call call, const struct cudaMemPoolProps *props, const PoolName *original, MemoryPool **pool) {
     int place;
+    TRY(device_ready(call));
     TRY(NEED(call, props));
     TRY(NEED(call, pool));
-    TRY(device_ready(call));
     TRY(capture_check_unsafe(call));
     TRY(resolve(call, props->location, props->allocType, &place));
     TRY(check_properties(call, props));
@@ -177,6 +177,7 @@ cudaError_t pool_set_access(Call call, MemoryPool *pool, const struct cudaMemAcc
 cudaError_t pool_of(Call call, struct cudaMemLocation location, enum cudaMemAllocationType type, PoolRole role,
                     MemoryPool **pool) {
     int place;
+    TRY(device_ready(call));
     TRY(NEED(call, pool));
     TRY(resolve_fixed(call, location, type, &place));
     pthread_mutex_lock(&lock);

@@ -75,8 +75,8 @@ void streams_close(Context *context) {
 
 cudaError_t stream_create(Call call, unsigned flags, int priority, cudaStream_t *stream) {
     Context *context;
-    TRY(context_current(call, &context));
     TRY(NEED(call, stream));
+    TRY(context_current(call, &context));
     if (flags > cudaStreamNonBlocking) return refuse(call, cudaErrorInvalidValue, "%#x is not a stream flag", flags);
     *stream = make(context, flags ? QUEUE_INDEPENDENT : QUEUE_BLOCKING, clamp_priority(priority));
     return cudaSuccess;
@@ -88,8 +88,8 @@ static bool is_default(cudaStream_t handle) {
 
 cudaError_t stream_destroy(Call call, cudaStream_t handle) {
     Stream *stream;
-    TRY(stream_resolve(call, handle, &stream));
     if (is_default(handle)) return refuse(call, cudaErrorInvalidResourceHandle, "a default stream cannot be destroyed");
+    TRY(stream_resolve(call, handle, &stream));
     handle_close(&stream->handle);
     return cudaSuccess;
 }
@@ -154,10 +154,10 @@ cudaError_t stream_resolve(Call call, cudaStream_t handle, Stream **stream) {
 }
 
 cudaError_t stream_resolve_for_batch(Call call, cudaStream_t handle, size_t count, Stream **stream) {
+    if (!count) return refuse(call, cudaErrorInvalidValue, "the batch is empty");
     TRY(stream_resolve(call, handle, stream));
     if (stream_is_legacy(*stream))
         return refuse(call, cudaErrorInvalidValue, "a batch cannot go on the legacy default stream");
-    if (!count) return refuse(call, cudaErrorInvalidValue, "the batch is empty");
     if (!(*stream)->capture) return cudaSuccess;
     return refuse(call, cudaErrorStreamCaptureUnsupported,
                   "the stream is capturing, and a batch cannot be part of a graph");

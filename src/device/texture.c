@@ -149,6 +149,7 @@ cudaError_t texture_describe(Call call, uint64_t handle, bool is_surface, Textur
 }
 
 cudaError_t texture_describe_view(Call call, uint64_t handle, void *pResViewDesc) {
+    TRY(device_ready(call));
     TRY(NEED(call, pResViewDesc));
     TextureObject *object;
     TRY(find_object(call, handle, false, &object));

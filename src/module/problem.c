@@ -17,6 +17,7 @@ bool problem_set(Problem *problem, ProblemKind kind, const char *help, const cha
 bool problem_from_ptx(Problem *problem, const PtxError *error) {
     static const ProblemKind kinds[] = {
         [PTX_INVALID] = PROBLEM_INVALID_PTX,
+        [PTX_UNKNOWN_VERSION] = PROBLEM_PTX_VERSION,
         [PTX_UNIMPLEMENTED] = PROBLEM_UNIMPLEMENTED,
         [PTX_UNDEFINED_SYMBOL] = PROBLEM_UNDEFINED_SYMBOL,
     };

@@ -288,7 +288,12 @@ static void outline_text(Job *job, PtxLinkage *linkage, const PtxText *text) {
 
     Outliner o = {lexer_start(job, unit, unit->start), job->arena, unit, linkage, NULL};
     lexer_expect(&o.lexer, ".version");
+    Token version = o.lexer.token;
     unit->version = (uint32_t)lround(10 * fmin(constant_real(constant_parse_number(&o.lexer)), UINT16_MAX));
+    if (unit->version / 10 > PTX_MAX_MAJOR_VERSION)
+        job_fail(job, PTX_UNKNOWN_VERSION, version, NULL,
+                 "PTX version %.*s is later than %d.x, the last that heddle reads", TOKEN_TEXT(version),
+                 PTX_MAX_MAJOR_VERSION);
     lexer_expect(&o.lexer, ".target");
     parse_target(&o);
     while (o.lexer.token.kind != TOKEN_END) parse_top_level(&o);

@@ -18,6 +18,7 @@ enum {
     PTX_MAX_PARAM_SIZE = 32764,
     PTX_MAX_LOCAL_SIZE = 512 << 10, /* of one function's frame */
     PTX_MAX_SHARED_SIZE = 1 << 20,
+    PTX_MAX_MAJOR_VERSION = 10, /* one past CUDA 13's, so that programs from a newer toolkit run */
 };
 
 typedef struct {
@@ -26,7 +27,7 @@ typedef struct {
     size_t size;
 } PtxText;
 
-typedef enum { PTX_INVALID, PTX_UNIMPLEMENTED, PTX_UNDEFINED_SYMBOL } PtxErrorKind;
+typedef enum { PTX_INVALID, PTX_UNKNOWN_VERSION, PTX_UNIMPLEMENTED, PTX_UNDEFINED_SYMBOL } PtxErrorKind;
 
 /* The strings live in the arena of the call that failed. */
 typedef struct {

@@ -7,6 +7,8 @@ foreach(name memory streams graphs calls driver_calls states memory_corners work
     heddle_cuda_test(${name} FLAGS ${flags} EXPECTED ${name}.expected)
 endforeach()
 
+heddle_cuda_test(zero_arguments FLAGS ${flags} EXPECTED zero_arguments.expected
+                 ARGS "${CMAKE_CURRENT_SOURCE_DIR}/zero_arguments.expected")
 heddle_cuda_test(nested_launches COMPILER nvcc FLAGS ${flags} -rdc=true EXPECTED nested_launches.expected)
 
 heddle_cuda_test(per_thread FLAGS ${flags} --default-stream per-thread)
@@ -24,7 +26,9 @@ process_test(peerNotEnabled OPTIONS --devices 2 STATUS 66)
 process_test(poolAccess OPTIONS --devices 2 STATUS 66 STDERR "`append` reads memory")
 process_test(mappingAccess OPTIONS --devices 2 STATUS 66 STDERR "`append` reads memory")
 process_test(mappedTwice)
-process_test(typedOverloads)
+process_test(nullResults)
+process_test(newerPtx STDERR "PTX version 11.0")
+process_test(virtualHostMemory STDERR "cuMemCreate" "virtual memory on the host is not implemented")
 process_test(nodeAccess OPTIONS --devices 3 STATUS 66 STDERR "`append` reads memory")
 process_test(resetEndsPeerAccess OPTIONS --devices 2)
 process_test(idle)

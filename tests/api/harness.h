@@ -5,6 +5,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <dlfcn.h>
 #include <sys/wait.h>
 #include <thread>
 #include <unistd.h>
@@ -35,6 +36,15 @@ inline void section(const char *name, void (*body)()) {
     if (int status = statusOf(child)) showInt("UNEXPECTED status", status);
 }
 #define SECTION(body) section(#body, body)
+
+// Gives more zeros than any call has words of arguments, structures included.
+inline int callWithZeros(const char *name) {
+    struct Rest {
+        long words[24];
+    };
+    auto call = (int (*)(long, long, long, long, long, long, Rest))dlsym(RTLD_DEFAULT, name);
+    return call ? call(0, 0, 0, 0, 0, 0, {}) : -1;
+}
 
 inline cudaStream_t newStream(unsigned flags = cudaStreamDefault) {
     cudaStream_t stream;

@@ -122,29 +122,34 @@ static void mappedTwice() {
     EXPECT(download((u32 *)views[1], words.size()) == words);
 }
 
-static void typedOverloads() {
-    int *three, *four, *number = zeros<int>(1), *managed;
-    size_t size = 4, first = 0;
-    cudaMemLocation place = {cudaMemLocationTypeDevice, 0};
-    cudaLaunchConfig_t config = {1, 1, 0, newStream()};
-    cudaLibrary_t library;
-    cudaKernel_t kernel;
-    CK(cudaLibraryLoadData(&library, appendPtx, nullptr, nullptr, 0, nullptr, nullptr, 0));
-    CK(cudaLibraryGetGlobal(&three, nullptr, library, "three")),
-        CK(cudaLibraryGetManaged(&four, nullptr, library, "four"));
-    EXPECT(valueAt(three) == 3 && *four == 4);
-    CK(cudaLibraryGetKernel(&kernel, library, "append")), CK(cudaLaunchKernelEx(&config, kernel, number, 7));
-    EXPECT(valueAt(number) == 7);
-    auto lastPlace = [&] {
-        int device;
-        CK(cudaMemRangeGetAttribute(&device, 4, cudaMemRangeAttributeLastPrefetchLocation, managed, size));
-        return device;
+// NVIDIA's libraries crash on these.
+static void nullResults() {
+    CK(cudaFree(nullptr));
+    for (const char *name :
+         {"cuGetErrorName", "cuGetErrorString", "cuGetProcAddress_v2", "cuMemcpy3DPeer", "cuMemcpy3DPeerAsync",
+          "cudaGetDriverEntryPoint", "cudaGetDriverEntryPointByVersion", "cudaStreamGetDevice", "cudaLaunchKernelExC",
+          "cudaThreadExchangeStreamCaptureMode", "cudaGraphExecKernelNodeSetParams", "cuModuleGetLoadingMode",
+          "cuThreadExchangeStreamCaptureMode"})
+        EXPECT(callWithZeros(name) == cudaErrorInvalidValue);
+}
+
+// The H100's driver refuses these, but a program from the next toolkit must run.
+static void newerPtx() {
+    CUmodule module;
+    auto load = [&](const char *version) {
+        return cuModuleLoadData(&module, fmt(".version %s\n.target sm_80\n.address_size 64\n", version).c_str());
     };
-    CK(cudaMallocManaged(&managed, size)), CK(cudaMemPrefetchBatchAsync(&managed, &size, 1, place, 0, config.stream));
-    EXPECT(lastPlace() == 0);
-    place.type = cudaMemLocationTypeHost;
-    CK(cudaMemDiscardAndPrefetchBatchAsync(&managed, &size, 1, &place, &first, 1, 0, config.stream));
-    EXPECT(lastPlace() == cudaCpuDeviceId);
+    CK(cudaFree(nullptr)), CK(load("9.4")), CK(load("10.9"));
+    EXPECT(load("11.0") == CUDA_ERROR_UNSUPPORTED_PTX_VERSION);
+}
+
+static void virtualHostMemory() {
+    CUmemGenericAllocationHandle handle;
+    CK(cudaFree(nullptr));
+    for (CUmemLocationType place : {CU_MEM_LOCATION_TYPE_HOST, CU_MEM_LOCATION_TYPE_HOST_NUMA}) {
+        CUmemAllocationProp prop = {CU_MEM_ALLOCATION_TYPE_PINNED, CU_MEM_HANDLE_TYPE_NONE, {place, 0}};
+        EXPECT(cuMemCreate(&handle, 2 << 20, &prop, 0) == CUDA_ERROR_NOT_SUPPORTED);
+    }
 }
 
 // An allocation node on device 0 that gives access to device 1 alone.
@@ -503,7 +508,9 @@ int main(int argc, char **argv) {
     CASE(resetEndsPeerAccess);
     CASE(mappingAccess);
     CASE(mappedTwice);
-    CASE(typedOverloads);
+    CASE(nullResults);
+    CASE(newerPtx);
+    CASE(virtualHostMemory);
     CASE(staleHandles);
     CASE(unimplemented);
     CASE(privateTables);

@@ -31,9 +31,9 @@ API CUresult cuDevicePrimaryCtxSetFlags_v2(CUdevice dev, unsigned flags) {
 }
 
 API CUresult cuDevicePrimaryCtxGetState(CUdevice dev, unsigned *flags, int *active) {
-    DRIVER_TRY(device_check(THIS_CALL, dev));
     DRIVER_TRY(NEED(THIS_CALL, flags));
     DRIVER_TRY(NEED(THIS_CALL, active));
+    DRIVER_TRY(device_check(THIS_CALL, dev));
     *flags = primary_context(dev)->device_flags;
     *active = primary_context(dev)->active;
     return CUDA_SUCCESS;
@@ -81,6 +81,7 @@ static cudaError_t check_selectable(Call call, const Context *context) {
 }
 
 API CUresult cuCtxPushCurrent_v2(CUcontext ctx) {
+    DRIVER_TRY(device_ready(THIS_CALL));
     DRIVER_TRY(NEED(THIS_CALL, ctx));
     DRIVER_TRY(check_selectable(THIS_CALL, ctx));
     context_push(ctx);
@@ -124,9 +125,10 @@ static cudaError_t given_or_current(Call call, CUcontext *context, const void *r
 /* The current context still tells its flags and its device once another thread has destroyed it. */
 static cudaError_t given_or_last(Call call, CUcontext *context, const void *result) {
     Context *top = context_top();
+    TRY(NEED(call, result));
     if (*context || !top || top->active || top->primary) return given_or_current(call, context, result);
     *context = top;
-    return NEED(call, result);
+    return cudaSuccess;
 }
 
 API CUresult cuCtxAttach(CUcontext *pctx, unsigned flags) {
@@ -171,6 +173,7 @@ API CUresult cuCtxGetDevice_v2(CUdevice *device, CUcontext ctx) {
 }
 
 API CUresult cuCtxGetId(CUcontext ctx, unsigned long long *ctxId) {
+    DRIVER_TRY(NEED(THIS_CALL, ctxId));
     /* Libraries ask this way whether the current context has outlived a reset. */
     if (ctx && ctx == context_top() && !ctx->active) return CUDA_ERROR_CONTEXT_IS_DESTROYED;
     DRIVER_TRY(given_or_current(THIS_CALL, &ctx, ctxId));

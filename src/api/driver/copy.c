@@ -26,6 +26,7 @@ static cudaError_t copy_1d(Call call, TransferSide dst, TransferSide src, size_t
 }
 
 static cudaError_t copy_2d(Call call, const CUDA_MEMCPY2D *pCopy, CUstream stream, TransferMode mode) {
+    TRY(device_ready(call));
     TRY(NEED(call, pCopy));
     Transfer transfer = {.dst = DRIVER_SIDE(pCopy, dst),
                          .src = DRIVER_SIDE(pCopy, src),
@@ -37,6 +38,7 @@ static cudaError_t copy_2d(Call call, const CUDA_MEMCPY2D *pCopy, CUstream strea
 
 static cudaError_t copy_3d(Call call, const CUDA_MEMCPY3D *pCopy, CUstream stream, TransferMode mode) {
     Transfer transfer;
+    TRY(device_ready(call));
     TRY(transfer_from_driver(call, pCopy, &transfer));
     return transfer_submit(call, &transfer, stream, mode);
 }

@@ -72,6 +72,7 @@ API CUresult cuDeviceGetExecAffinitySupport(int *pi, CUexecAffinityType type, CU
 }
 
 API CUresult cuDeviceComputeCapability(int *major, int *minor, CUdevice dev) {
+    DRIVER_TRY(device_ready(THIS_CALL));
     DRIVER_TRY(device_attribute_query(THIS_CALL, dev, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, major));
     return driver_finish(device_attribute_query(THIS_CALL, dev, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, minor));
 }

@@ -11,6 +11,7 @@ static cudaError_t check_function(Call call, CUfunction function) {
 API CUresult cuFuncGetAttribute(int *pi, CUfunction_attribute attrib, CUfunction hfunc) {
     Call call = THIS_CALL;
     Demands demands;
+    DRIVER_TRY(NEED(call, pi));
     DRIVER_TRY(check_function(call, hfunc));
     DRIVER_TRY(hfunc->instance->context->sticky);
     bool needs_code = attrib == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ||
@@ -23,16 +24,19 @@ API CUresult cuFuncGetAttribute(int *pi, CUfunction_attribute attrib, CUfunction
 }
 
 API CUresult cuFuncSetAttribute(CUfunction hfunc, CUfunction_attribute attrib, int value) {
+    DRIVER_TRY(device_ready(THIS_CALL));
     DRIVER_TRY(check_function(THIS_CALL, hfunc));
     return driver_finish(function_tune(THIS_CALL, hfunc, attrib, value));
 }
 
 API CUresult cuFuncSetCacheConfig(CUfunction hfunc, CUfunc_cache config) {
+    DRIVER_TRY(device_ready(THIS_CALL));
     DRIVER_TRY(check_function(THIS_CALL, hfunc));
     return driver_finish(function_take_hint(THIS_CALL, hfunc, config, CU_FUNC_CACHE_PREFER_EQUAL));
 }
 
 API CUresult cuFuncSetSharedMemConfig(CUfunction hfunc, CUsharedconfig config) {
+    DRIVER_TRY(device_ready(THIS_CALL));
     DRIVER_TRY(check_function(THIS_CALL, hfunc));
     return driver_finish(function_take_hint(THIS_CALL, hfunc, config, CU_SHARED_MEM_CONFIG_EIGHT_BYTE_BANK_SIZE));
 }
@@ -50,6 +54,7 @@ API CUresult cuFuncGetParamInfo(CUfunction func, size_t paramIndex, size_t *para
 }
 
 API CUresult cuFuncGetModule(CUmodule *hmod, CUfunction hfunc) {
+    DRIVER_TRY(device_ready(THIS_CALL));
     DRIVER_TRY(NEED(THIS_CALL, hmod));
     DRIVER_TRY(check_function(THIS_CALL, hfunc));
     *hmod = hfunc->instance;

@@ -46,6 +46,7 @@ API CUresult cuGraphExecMemcpyNodeSetParams(CUgraphExec graphExec, CUgraphNode n
 }
 
 API CUresult cuGraphMemcpyNodeGetParams(CUgraphNode node, CUDA_MEMCPY3D *nodeParams) {
+    DRIVER_TRY(device_ready(THIS_CALL));
     DRIVER_TRY(check_node_query(THIS_CALL, node, cudaGraphNodeTypeMemcpy, nodeParams));
     *nodeParams = transfer_to_driver(node->spec.work);
     return CUDA_SUCCESS;
@@ -75,8 +76,8 @@ API CUresult cuGraphBatchMemOpNodeGetParams(CUgraphNode node, CUDA_BATCH_MEM_OP_
 API CUresult cuGraphConditionalHandleCreate(CUgraphConditionalHandle *pHandle, CUgraph graph, CUcontext ctx,
                                             unsigned defaultLaunchValue, unsigned flags) {
     cudaGraphConditionalHandle handle = 0;
-    DRIVER_TRY(context_check(THIS_CALL, ctx));
     DRIVER_TRY(NEED(THIS_CALL, pHandle));
+    DRIVER_TRY(context_check(THIS_CALL, ctx));
     DRIVER_TRY(condition_create(THIS_CALL, graph, defaultLaunchValue, flags, &handle));
     *pHandle = handle;
     return CUDA_SUCCESS;

@@ -78,6 +78,7 @@ API CUresult cuLinkAddFile_v2(CUlinkState state, CUjitInputType type, const char
                               CUjit_option *options, void **optionValues) {
     Call call = THIS_CALL;
     Bytes input = {0};
+    DRIVER_TRY(handle_check(call, &linker_type, state));
     cudaError_t error = image_read_file(call, path, &input);
     if (!error) error = add(call, state, type, input, path, (JitOptions){numOptions, options, optionValues});
     free((char *)input.data);

@@ -7,6 +7,7 @@
 API CUresult cuMemAllocPitch_v2(CUdeviceptr *dptr, size_t *pPitch, size_t WidthInBytes, size_t Height,
                                 unsigned ElementSizeBytes) {
     Call call = THIS_CALL;
+    DRIVER_TRY(device_ready(THIS_CALL));
     DRIVER_TRY(NEED(call, dptr));
     if (ElementSizeBytes != 4 && ElementSizeBytes != 8 && ElementSizeBytes != 16)
         return driver_finish(refuse(call, cudaErrorInvalidValue,
@@ -58,6 +59,7 @@ static cudaError_t create_array(Call call, CUarray *pHandle, CUDA_ARRAY3D_DESCRI
 }
 
 API CUresult cuArrayCreate_v2(CUarray *pHandle, const CUDA_ARRAY_DESCRIPTOR *pAllocateArray) {
+    DRIVER_TRY(device_ready(THIS_CALL));
     DRIVER_TRY(NEED(THIS_CALL, pAllocateArray));
     CUDA_ARRAY_DESCRIPTOR flat = *pAllocateArray;
     return driver_finish(create_array(
@@ -65,6 +67,7 @@ API CUresult cuArrayCreate_v2(CUarray *pHandle, const CUDA_ARRAY_DESCRIPTOR *pAl
 }
 
 API CUresult cuArray3DCreate_v2(CUarray *pHandle, const CUDA_ARRAY3D_DESCRIPTOR *pAllocateArray) {
+    DRIVER_TRY(device_ready(THIS_CALL));
     DRIVER_TRY(NEED(THIS_CALL, pAllocateArray));
     return driver_finish(create_array(THIS_CALL, pHandle, *pAllocateArray));
 }
@@ -93,6 +96,7 @@ API CUresult cuMipmappedArrayCreate(CUmipmappedArray *pHandle, const CUDA_ARRAY3
     Call call = THIS_CALL;
     ElementFormat element;
     Mipmap *made;
+    DRIVER_TRY(device_ready(THIS_CALL));
     DRIVER_TRY(NEED(call, pHandle));
     DRIVER_TRY(NEED(call, pMipmappedArrayDesc));
     CUDA_ARRAY3D_DESCRIPTOR desc = *pMipmappedArrayDesc;

@@ -46,15 +46,15 @@ API CUresult cuModuleGetFunction(CUfunction *hfunc, CUmodule hmod, const char *n
 }
 
 API CUresult cuModuleGetFunctionCount(unsigned int *count, CUmodule mod) {
-    DRIVER_TRY(instance_check(THIS_CALL, mod));
     DRIVER_TRY(NEED(THIS_CALL, count));
+    DRIVER_TRY(instance_check(THIS_CALL, mod));
     *count = (unsigned)mod->library->outline->kernels.count;
     return CUDA_SUCCESS;
 }
 
 API CUresult cuModuleEnumerateFunctions(CUfunction *functions, unsigned int numFunctions, CUmodule mod) {
-    DRIVER_TRY(instance_check(THIS_CALL, mod));
     DRIVER_TRY(NEED(THIS_CALL, functions));
+    DRIVER_TRY(instance_check(THIS_CALL, mod));
     for (size_t i = 0; i < MIN(numFunctions, mod->library->outline->kernels.count); i++)
         functions[i] = instance_function(mod, i);
     return CUDA_SUCCESS;

@@ -6,6 +6,7 @@
 #include "device/launch_shape.h"
 
 static cudaError_t staged_of(Call call, CUfunction function, StagedLaunch **staged) {
+    TRY(device_ready(call));
     TRY(handle_check(call, &function_type, function));
     code_lock();
     if (!function->staged) {

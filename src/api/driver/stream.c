@@ -3,16 +3,16 @@
 #include "device/stream_value.h"
 
 API CUresult cuStreamGetCtx_v2(CUstream stream, CUcontext *pCtx, CUgreenCtx *pGreenCtx) {
-    DRIVER_TRY(stream_resolve(THIS_CALL, stream, &stream));
     if (!pGreenCtx) DRIVER_TRY(NEED(THIS_CALL, pCtx));
+    DRIVER_TRY(stream_resolve(THIS_CALL, stream, &stream));
     if (pCtx) *pCtx = stream_context(stream);
     if (pGreenCtx) *pGreenCtx = NULL;
     return CUDA_SUCCESS;
 }
 
 API CUresult cuStreamGetGreenCtx(CUstream stream, CUgreenCtx *phCtx) {
-    DRIVER_TRY(stream_resolve(THIS_CALL, stream, &stream));
     DRIVER_TRY(NEED(THIS_CALL, phCtx));
+    DRIVER_TRY(stream_resolve(THIS_CALL, stream, &stream));
     *phCtx = NULL;
     return CUDA_SUCCESS;
 }

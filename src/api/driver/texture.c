@@ -5,6 +5,7 @@
 
 static cudaError_t create_texture(Call call, CUtexObject *pTexObject, const CUDA_RESOURCE_DESC *pResDesc,
                                   const CUDA_TEXTURE_DESC *pTexDesc, const CUDA_RESOURCE_VIEW_DESC *view) {
+    TRY(device_ready(call));
     TRY(NEED(call, pResDesc));
     TRY(NEED(call, pTexDesc));
     TextureRequest request = {.resource = *pResDesc, .sampler = *pTexDesc, .has_view = view};
@@ -19,12 +20,14 @@ API CUresult cuTexObjectCreate(CUtexObject *pTexObject, const CUDA_RESOURCE_DESC
 
 API CUresult cuSurfObjectCreate(CUsurfObject *pSurfObject, const CUDA_RESOURCE_DESC *pResDesc) {
     Call call = THIS_CALL;
+    DRIVER_TRY(device_ready(call));
     DRIVER_TRY(NEED(call, pResDesc));
     return driver_finish(
         texture_create(call, &(TextureRequest){.resource = *pResDesc, .is_surface = true}, pSurfObject));
 }
 
 static cudaError_t get_resource(Call call, CUDA_RESOURCE_DESC *pResDesc, uint64_t handle, bool is_surface) {
+    TRY(device_ready(call));
     TRY(NEED(call, pResDesc));
     TextureRequest request;
     TRY(texture_describe(call, handle, is_surface, &request));
@@ -41,6 +44,7 @@ API CUresult cuSurfObjectGetResourceDesc(CUDA_RESOURCE_DESC *pResDesc, CUsurfObj
 }
 
 static cudaError_t get_sampler(Call call, CUDA_TEXTURE_DESC *pTexDesc, uint64_t handle) {
+    TRY(device_ready(call));
     TRY(NEED(call, pTexDesc));
     TextureRequest request;
     TRY(texture_describe(call, handle, false, &request));

@@ -17,6 +17,7 @@ API CUresult cuMemGetAllocationGranularity(size_t *granularity, const CUmemAlloc
 /* The address is only a wish, which a program must be ready to see denied. */
 API CUresult cuMemAddressReserve(CUdeviceptr *ptr, size_t size, size_t alignment, CUdeviceptr addr,
                                  unsigned long long flags) {
+    DRIVER_TRY(device_ready(THIS_CALL));
     if (addr % MAPPING_GRANULARITY)
         return driver_finish(
             refuse(THIS_CALL, cudaErrorInvalidValue, "the address is not a multiple of the granularity"));
@@ -62,6 +63,7 @@ API CUresult cuMemGetAccess(unsigned long long *flags, const CUmemLocation *loca
     Call call = THIS_CALL;
     AccessRights rights;
     int place;
+    DRIVER_TRY(device_ready(call));
     DRIVER_TRY(NEED(call, flags));
     *flags = 0;
     DRIVER_TRY(NEED(call, location));

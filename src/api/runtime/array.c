@@ -66,8 +66,8 @@ API cudaError_t cudaGetMipmappedArrayLevel(cudaArray_t *levelArray, cudaMipmappe
                                            unsigned level) {
     Call call = THIS_CALL;
     Mipmap *mipmap;
-    RUNTIME_TRY(NEED(call, levelArray));
     RUNTIME_TRY(mipmap_resolve(call, mipmappedArray, &mipmap));
+    RUNTIME_TRY(NEED(call, levelArray));
     if (level >= mipmap->level_count)
         return api_finish(
             refuse(call, cudaErrorInvalidValue, "there is no level %u; the array has %u", level, mipmap->level_count));

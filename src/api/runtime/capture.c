@@ -12,6 +12,7 @@ API cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream, cudaGraph_t g
                                               const cudaGraphNode_t *dependencies,
                                               const cudaGraphEdgeData *dependencyData, size_t numDependencies,
                                               enum cudaStreamCaptureMode mode) {
+    RUNTIME_TRY(NEED(THIS_CALL, graph));
     RUNTIME_TRY(stream_resolve(THIS_CALL, stream, &stream));
     RUNTIME_TRY(graph_check(THIS_CALL, graph));
     return api_finish(
@@ -26,8 +27,8 @@ API cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *pGraph) {
 API cudaError_t cudaStreamIsCapturing(cudaStream_t stream, enum cudaStreamCaptureStatus *pCaptureStatus) {
     Call call = THIS_CALL;
     CaptureInfo info;
-    RUNTIME_TRY(stream_resolve(call, stream, &stream));
     RUNTIME_TRY(NEED(call, pCaptureStatus));
+    RUNTIME_TRY(stream_resolve(call, stream, &stream));
     RUNTIME_TRY(capture_info(call, stream, &info));
     *pCaptureStatus = info.status;
     return cudaSuccess;
@@ -39,8 +40,8 @@ API cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, enum cudaStreamCap
                                          size_t *numDependencies) {
     Call call = THIS_CALL;
     CaptureInfo info;
-    RUNTIME_TRY(stream_resolve(call, stream, &stream));
     RUNTIME_TRY(NEED(call, captureStatus));
+    RUNTIME_TRY(stream_resolve(call, stream, &stream));
     RUNTIME_TRY(capture_info(call, stream, &info));
     *captureStatus = info.status;
     if (info.status != cudaStreamCaptureStatusActive) return cudaSuccess;

@@ -35,9 +35,10 @@ API cudaError_t cudaProfilerStart(void) {
 API cudaError_t cudaCtxResetPersistingL2Cache(void) { return api_finish(context_ready(THIS_CALL)); }
 
 API cudaError_t cudaGetDeviceCount(int *count) {
-    RUNTIME_TRY(NEED(THIS_CALL, count));
     Call call = THIS_CALL;
-    RUNTIME_TRY(call.driver ? device_ready(call) : device_present(call));
+    if (call.driver) RUNTIME_TRY(device_ready(call));
+    RUNTIME_TRY(NEED(call, count));
+    RUNTIME_TRY(device_present(call));
     *count = device_count();
     return cudaSuccess;
 }

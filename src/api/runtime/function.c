@@ -40,14 +40,21 @@ API cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attr, const voi
     return api_finish(get_attributes(THIS_CALL, attr, func));
 }
 
+/* The runtime looks at the attribute before the function. */
+static cudaError_t check_tuning(Call call, const void *entry, enum cudaFuncAttribute attr) {
+    TRY(check_range(call, "attribute", (int)attr, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                    cudaFuncAttributeMax - 1));
+    return check_entry(call, entry);
+}
+
 API cudaError_t cudaFuncSetAttribute(const void *func, enum cudaFuncAttribute attr, int value) {
-    RUNTIME_TRY(check_entry(THIS_CALL, func));
+    RUNTIME_TRY(check_tuning(THIS_CALL, func, attr));
     return api_finish(function_tune(THIS_CALL, func, (CUfunction_attribute)attr, value));
 }
 
 API cudaError_t cudaKernelSetAttributeForDevice(cudaKernel_t kernel, enum cudaFuncAttribute attr, int value,
                                                 int device) {
-    RUNTIME_TRY(check_entry(THIS_CALL, kernel));
+    RUNTIME_TRY(check_tuning(THIS_CALL, kernel, attr));
     return api_finish(kernel_tune_on(THIS_CALL, kernel, device, (CUfunction_attribute)attr, value));
 }
 
@@ -77,9 +84,12 @@ static cudaError_t check_stub(Call call, const void *entry) {
 }
 
 API cudaError_t cudaGetFuncBySymbol(cudaFunction_t *functionPtr, const void *symbolPtr) {
-    RUNTIME_TRY(NEED(THIS_CALL, functionPtr));
+    Function *function;
     RUNTIME_TRY(check_stub(THIS_CALL, symbolPtr));
-    return api_finish(function_named_by(THIS_CALL, symbolPtr, functionPtr));
+    RUNTIME_TRY(function_named_by(THIS_CALL, symbolPtr, &function));
+    RUNTIME_TRY(NEED(THIS_CALL, functionPtr));
+    *functionPtr = function;
+    return cudaSuccess;
 }
 
 API cudaError_t cudaGetKernel(cudaKernel_t *kernelPtr, const void *entryFuncAddr) {

@@ -35,8 +35,7 @@ API cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
 }
 
 API cudaError_t cudaGraphDebugDotPrint(cudaGraph_t graph, const char *path, unsigned flags) {
-    (void)flags;
-    return api_finish(graph_write_dot(THIS_CALL, graph, path));
+    return api_finish(graph_write_dot(THIS_CALL, graph, path, flags));
 }
 
 /* With no room it gives the count. Otherwise it fills the room, with nulls past the end, and says how many are real. */
@@ -211,6 +210,7 @@ API cudaError_t cudaGraphExecUpdate(cudaGraphExec_t graphExec, cudaGraph_t graph
 }
 
 static cudaError_t find_switchable(Call call, cudaGraphExec_t executable, cudaGraphNode_t original, Node **node) {
+    TRY(NEED(call, executable));
     TRY(executable_node(call, executable, original, node));
     if (original->spec.type <= cudaGraphNodeTypeMemset) return cudaSuccess;
     return refuse(call, cudaErrorInvalidValue, "only kernel, memcpy and memset nodes can be disabled");

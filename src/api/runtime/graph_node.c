@@ -6,13 +6,20 @@
 #include "device/graph_memory.h"
 #include "device/launch.h"
 #include "device/launch_attribute.h"
+#include "device/registry.h"
 #include "device/transfer_params.h"
 
 #include <string.h>
 
+/* Unlike a copy in a stream, a node needs a real variable even when there is nothing to copy. */
+static cudaError_t check_symbol(Call call, const void *symbol) {
+    return symbol_resolve(call, symbol, &(uint64_t){0}, &(size_t){0});
+}
+
 static cudaError_t put_to_symbol(NodeSlot slot, const void *symbol, const void *src, size_t count, size_t offset,
                                  enum cudaMemcpyKind kind) {
     Transfer transfer;
+    TRY(check_symbol(slot.call, symbol));
     TRY(transfer_to_symbol(slot.call, (SymbolCopy){symbol, offset, count, kind}, src, &transfer));
     return put_transfer(slot, transfer);
 }
@@ -20,6 +27,7 @@ static cudaError_t put_to_symbol(NodeSlot slot, const void *symbol, const void *
 static cudaError_t put_from_symbol(NodeSlot slot, void *dst, const void *symbol, size_t count, size_t offset,
                                    enum cudaMemcpyKind kind) {
     Transfer transfer;
+    TRY(check_symbol(slot.call, symbol));
     TRY(transfer_from_symbol(slot.call, (SymbolCopy){symbol, offset, count, kind}, dst, &transfer));
     return put_transfer(slot, transfer);
 }
@@ -238,12 +246,14 @@ API cudaError_t cudaGraphKernelNodeGetParams(cudaGraphNode_t node, struct cudaKe
 }
 
 API cudaError_t cudaGraphMemcpyNodeGetParams(cudaGraphNode_t node, struct cudaMemcpy3DParms *pNodeParams) {
+    RUNTIME_TRY(device_ready(THIS_CALL));
     RUNTIME_TRY(check_node_query(THIS_CALL, node, cudaGraphNodeTypeMemcpy, pNodeParams));
     *pNodeParams = transfer_to_runtime(node->spec.work);
     return cudaSuccess;
 }
 
 API cudaError_t cudaGraphMemsetNodeGetParams(cudaGraphNode_t node, struct cudaMemsetParams *pNodeParams) {
+    RUNTIME_TRY(device_ready(THIS_CALL));
     RUNTIME_TRY(check_node_query(THIS_CALL, node, cudaGraphNodeTypeMemset, pNodeParams));
     *pNodeParams = fill_work_params(node->spec.work);
     return cudaSuccess;
@@ -256,6 +266,7 @@ API cudaError_t cudaGraphHostNodeGetParams(cudaGraphNode_t node, struct cudaHost
 }
 
 API cudaError_t cudaGraphChildGraphNodeGetGraph(cudaGraphNode_t node, cudaGraph_t *pGraph) {
+    RUNTIME_TRY(device_ready(THIS_CALL));
     RUNTIME_TRY(check_node_query(THIS_CALL, node, cudaGraphNodeTypeGraph, pGraph));
     *pGraph = node->spec.graphs.items[0];
     return cudaSuccess;
@@ -286,6 +297,7 @@ API cudaError_t cudaGraphMemFreeNodeGetParams(cudaGraphNode_t node, void *dptr) 
 }
 
 static cudaError_t check_attribute(Call call, cudaGraphNode_t node, cudaKernelNodeAttrID attr, const void *value) {
+    TRY(device_ready(call));
     TRY(check_node_query(call, node, cudaGraphNodeTypeKernel, value));
     if (launch_attribute_applies(attr, ATTRIBUTE_OF_NODES)) return cudaSuccess;
     return refuse(call, cudaErrorInvalidValue, "%u is not a kernel node attribute", attr);

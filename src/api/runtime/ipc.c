@@ -58,11 +58,13 @@ API cudaError_t cudaMemPoolImportFromShareableHandle(cudaMemPool_t *memPool, voi
 }
 
 API cudaError_t cudaMemPoolExportPointer(struct cudaMemPoolPtrExportData *exportData, void *ptr) {
+    RUNTIME_TRY(device_ready(THIS_CALL));
     return api_finish(export_memory(THIS_CALL, exportData, ptr, true));
 }
 
 API cudaError_t cudaMemPoolImportPointer(void **ptr, cudaMemPool_t memPool,
                                          struct cudaMemPoolPtrExportData *exportData) {
+    RUNTIME_TRY(device_ready(THIS_CALL));
     RUNTIME_TRY(NEED(THIS_CALL, exportData));
     IpcToken token = token_in(exportData);
     return api_finish(ipc_pool_import_pointer(THIS_CALL, memPool, &token, ptr));

@@ -132,6 +132,7 @@ API cudaError_t cudaMemRangeGetAttribute(void *data, size_t dataSize, enum cudaM
 API cudaError_t cudaMemRangeGetAttributes(void **data, size_t *dataSizes, enum cudaMemRangeAttribute *attributes,
                                           size_t numAttributes, const void *devPtr, size_t count) {
     Call call = THIS_CALL;
+    RUNTIME_TRY(device_ready(call));
     if (!numAttributes || !data || !dataSizes || !attributes)
         return api_finish(refuse(call, cudaErrorInvalidValue, "none of the arrays may be null or empty"));
     for (size_t i = 0; i < numAttributes; i++)

@@ -37,8 +37,8 @@ API cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsi
 
 /* A stream that is capturing does not answer these questions. */
 static cudaError_t resolve_for_query(Call call, cudaStream_t *stream, const void *result) {
-    TRY(stream_resolve(call, *stream, stream));
     TRY(NEED(call, result));
+    TRY(stream_resolve(call, *stream, stream));
     cudaError_t error = capture_forbid(call, *stream);
     return error == cudaErrorStreamCaptureInvalidated ? cudaErrorStreamCaptureUnsupported : error;
 }
@@ -50,8 +50,8 @@ API cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned *flags) {
 }
 
 API cudaError_t cudaStreamGetPriority(cudaStream_t stream, int *priority) {
-    RUNTIME_TRY(stream_resolve(THIS_CALL, stream, &stream));
     RUNTIME_TRY(NEED(THIS_CALL, priority));
+    RUNTIME_TRY(stream_resolve(THIS_CALL, stream, &stream));
     if (stream_is_legacy(stream)) RUNTIME_TRY(capture_forbid(THIS_CALL, stream));
     *priority = stream_info(stream)->attributes.of[cudaLaunchAttributePriority].priority;
     return cudaSuccess;
@@ -106,8 +106,8 @@ API cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t 
                                       unsigned flags) {
     Call call = THIS_CALL;
     Stream *resolved;
-    RUNTIME_TRY(stream_resolve(call, stream, &resolved));
     RUNTIME_TRY(NEED(call, callback));
+    RUNTIME_TRY(stream_resolve(call, stream, &resolved));
     RUNTIME_TRY(check_no_flags(call, flags));
     RUNTIME_TRY(capture_forbid(call, resolved));
     return api_finish(stream_submit(resolved, stream_callback_create(call, stream, callback, userData)));
@@ -115,6 +115,7 @@ API cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t 
 
 API cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t fn, void *userData) {
     Work *work;
+    RUNTIME_TRY(NEED(THIS_CALL, fn));
     RUNTIME_TRY(stream_resolve(THIS_CALL, stream, &stream));
     RUNTIME_TRY(host_function_create(THIS_CALL, &(struct cudaHostNodeParams){fn, userData}, &work));
     return api_finish(stream_submit(stream, work));

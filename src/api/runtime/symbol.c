@@ -41,13 +41,16 @@ API cudaError_t cudaMemcpyFromSymbolAsync(void *dst, const void *symbol, size_t 
 
 API cudaError_t cudaGetSymbolAddress(void **devPtr, const void *symbol) {
     uint64_t address;
-    RUNTIME_TRY(NEED(THIS_CALL, devPtr));
     RUNTIME_TRY(symbol_resolve(THIS_CALL, symbol, &address, &(size_t){0}));
+    RUNTIME_TRY(NEED(THIS_CALL, devPtr));
     *devPtr = pointer_to(address);
     return cudaSuccess;
 }
 
 API cudaError_t cudaGetSymbolSize(size_t *size, const void *symbol) {
+    size_t found;
+    RUNTIME_TRY(symbol_resolve(THIS_CALL, symbol, &(uint64_t){0}, &found));
     RUNTIME_TRY(NEED(THIS_CALL, size));
-    return api_finish(symbol_resolve(THIS_CALL, symbol, &(uint64_t){0}, size));
+    *size = found;
+    return cudaSuccess;
 }

@@ -150,7 +150,9 @@ API cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t surfObject) {
 }
 
 static cudaError_t get_resource(Call call, struct cudaResourceDesc *pResDesc, uint64_t handle, bool is_surface) {
-    TRY(NEED(call, pResDesc));
+    if (!pResDesc) /* NVIDIA's runtime has this odd code for a surface */
+        return refuse(call, is_surface ? cudaErrorInvalidDevice : cudaErrorInvalidValue,
+                      "`pResDesc` is a null pointer");
     TextureRequest request;
     TRY(texture_describe(call, handle, is_surface, &request));
     return resource_from_driver(call, &request.resource, pResDesc);
@@ -165,7 +167,7 @@ API cudaError_t cudaGetSurfaceObjectResourceDesc(struct cudaResourceDesc *pResDe
 }
 
 static cudaError_t get_sampler(Call call, struct cudaTextureDesc *pTexDesc, uint64_t handle) {
-    TRY(NEED(call, pTexDesc));
+    if (!pTexDesc) return refuse(call, cudaErrorInvalidResourceHandle, "`pTexDesc` is a null pointer");
     TextureRequest request;
     TRY(texture_describe(call, handle, false, &request));
     ElementFormat element;
