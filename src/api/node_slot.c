@@ -8,6 +8,7 @@
 #include "device/graph_memory.h"
 #include "device/graph_update.h"
 #include "device/launch.h"
+#include "device/registry.h"
 #include "device/stream_value.h"
 #include "device/transfer_params.h"
 
@@ -16,6 +17,7 @@ static cudaError_t check_slot(NodeSlot *slot, enum cudaGraphNodeType type) {
     Call call = slot->call;
     if (slot->kind == SLOT_NEW) {
         if (!slot->added) return refuse(call, cudaErrorInvalidValue, "the place for the new node is null");
+        if (!slot->graph) return refuse_null(call, "graph");
         return graph_check_nodes(call, slot->graph, slot->dependencies, type);
     }
     TRY(node_check_type(call, slot->node, type));
@@ -26,7 +28,10 @@ static cudaError_t check_slot(NodeSlot *slot, enum cudaGraphNodeType type) {
 }
 
 /* Adding a node for the device's code or memory needs CUDA to have started. A change looks at its arguments first. */
-static cudaError_t check_device(NodeSlot slot) { return slot.kind == SLOT_NEW ? device_ready(slot.call) : cudaSuccess; }
+static cudaError_t check_device(NodeSlot slot) {
+    const Node *node = slot.node;
+    return slot.kind == SLOT_NEW ? device_ready(slot.call) : NEED(slot.call, node);
+}
 
 cudaError_t put_spec(NodeSlot slot, NodeSpec spec) {
     cudaError_t error = check_slot(&slot, spec.type);
@@ -57,6 +62,7 @@ cudaError_t put_kernel(NodeSlot slot, const CUDA_KERNEL_NODE_PARAMS *params) {
 
 cudaError_t put_runtime_kernel(NodeSlot slot, const struct cudaKernelNodeParams *params) {
     TRY(NEED(slot.call, params));
+    TRY(kernel_resolve(slot.call, params->func, &(LibraryKernel *){NULL}));
     dim3 grid = params->gridDim, block = params->blockDim;
     return put_kernel(slot, &(CUDA_KERNEL_NODE_PARAMS){params->func, grid.x, grid.y, grid.z, block.x, block.y, block.z,
                                                        params->sharedMemBytes, params->kernelParams, params->extra,

@@ -51,6 +51,7 @@ cudaError_t put_any(NodeSlot slot, void *params);
 /* For a call that reads a node's parameters into `result`. */
 static inline cudaError_t check_node_query(Call call, const Node *node, enum cudaGraphNodeType type,
                                            const void *result) {
+    TRY(NEED(call, node));
     TRY(NEED(call, result));
     return node_check_type(call, node, type);
 }

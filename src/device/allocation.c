@@ -49,7 +49,7 @@ static cudaError_t check_request(Call call, MemoryKind kind, size_t size, unsign
 
 cudaError_t allocate_linear(Call call, MemoryKind kind, size_t size, unsigned flags, void **pointer) {
     Allocation made;
-    if (!pointer && kind != MEMORY_MANAGED) TRY(device_ready(call));
+    if (call.driver && kind != MEMORY_MANAGED) TRY(device_ready(call));
     if (!pointer)
         return refuse(call, cudaErrorInvalidValue, "the place for the result is null; pass the address of a pointer");
     *pointer = NULL;

@@ -191,8 +191,13 @@ cudaError_t occupancy_blocks(Call call, const void *entry, int threads, size_t d
 
 cudaError_t occupancy_dynamic_shared(Call call, const void *entry, int blocks, int threads, size_t *dynamic_shared) {
     Demands demands;
+    TRY(device_ready(call));
+    if (entry || call.driver) { /* the runtime refuses a null function itself */
+        TRY(check_range(call, "count of blocks", blocks, 1, INT_MAX));
+        TRY(check_range(call, "block size", threads, 1, INT_MAX));
+    }
     TRY(occupancy_demands(call, entry, dynamic_shared, &demands));
-    if (blocks <= 0 || threads <= 0 || (unsigned)blocks > resident_blocks(&demands, (uint64_t)threads, 0))
+    if ((unsigned)blocks > resident_blocks(&demands, (uint64_t)threads, 0))
         return refuse(call, cudaErrorInvalidValue, "%d blocks of %d threads do not fit a multiprocessor", blocks,
                       threads);
     uint64_t share =

@@ -1,4 +1,4 @@
-/* Each node is labelled with its place, type and kernel or direction, and then with a line for each detail that the
+/* Each node is labelled with its place, its type and a summary, and then with a line for each detail that the
  * flags ask for. Each nested graph is a cluster. */
 #include "device/graph_dot.h"
 
@@ -94,10 +94,8 @@ static void write_word_operations(FILE *file, const NodeSpec *spec) {
 }
 
 static void write_conditional(FILE *file, const NodeSpec *spec) {
-    static const char *const names[] = {
-        [cudaGraphCondTypeIf] = "IF", [cudaGraphCondTypeWhile] = "WHILE", [cudaGraphCondTypeSwitch] = "SWITCH"};
     int64_t default_value;
-    line(file, "%s on 0x%llx", names[spec->conditional], conditional_handle(spec, &default_value));
+    line(file, "conditional handle: 0x%llx", conditional_handle(spec, &default_value));
     if (default_value >= 0) line(file, "default: %" PRId64, default_value);
 }
 
@@ -118,6 +116,21 @@ static const struct {
     [CU_GRAPH_NODE_TYPE_CONDITIONAL] = {CU_GRAPH_DEBUG_DOT_FLAGS_CONDITIONAL_NODE_PARAMS, write_conditional},
 };
 
+static void write_summary(FILE *file, const NodeSpec *spec) {
+    static const char *const conditionals[] = {
+        [cudaGraphCondTypeIf] = "IF", [cudaGraphCondTypeWhile] = "WHILE", [cudaGraphCondTypeSwitch] = "SWITCH"};
+    if (spec->work && spec->work->type->label) line(file, "%s", spec->work->type->label(spec->work));
+    if (spec->type == cudaGraphNodeTypeConditional) line(file, "%s", conditionals[spec->conditional]);
+    if (spec->type == cudaGraphNodeTypeMemcpy) {
+        Extent extent = transfer_work_params(spec->work, &(unsigned){0}).extent;
+        line(file, "%zu bytes", extent.width * extent.height * extent.depth);
+    }
+    if (spec->type == cudaGraphNodeTypeMemset) {
+        struct cudaMemsetParams p = fill_work_params(spec->work);
+        line(file, "%zu bytes of %u", p.width * p.height * p.elementSize, p.value);
+    }
+}
+
 static void write_details(FILE *file, const Node *node, unsigned flags) {
     enum cudaGraphNodeType type = node->spec.type;
     if (flags & CU_GRAPH_DEBUG_DOT_FLAGS_HANDLES) line(file, "node handle: %p", (const void *)node);
@@ -129,9 +142,8 @@ static void write_details(FILE *file, const Node *node, unsigned flags) {
 static void write_nodes(FILE *file, const Graph *graph, unsigned flags) {
     for (size_t i = 0; i < graph->nodes.count; i++) {
         const Node *node = graph->nodes.items[i];
-        const Work *work = node->spec.work;
         fprintf(file, "n%" PRIu64 " [label=\"%zu: %s", node->id, i, node_type_name(node->spec.type));
-        if (work && work->type->label) line(file, "%s", work->type->label(work));
+        write_summary(file, &node->spec);
         write_details(file, node, flags);
         fputs("\"];\n", file);
         for (size_t k = 0; k < node->dependencies.count; k++) {
@@ -148,6 +160,7 @@ static void write_nodes(FILE *file, const Graph *graph, unsigned flags) {
 }
 
 cudaError_t graph_write_dot(Call call, const Graph *graph, const char *path, unsigned flags) {
+    TRY(NEED(call, graph));
     TRY(NEED(call, path));
     TRY(graph_check(call, graph));
     FILE *file = fopen(path, "we");

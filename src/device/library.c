@@ -56,12 +56,18 @@ cudaError_t refuse_problem(Call call, const Problem *problem, const char *kernel
     return error;
 }
 
+static cudaError_t refuse_empty(Call call, const char *path, Bytes *image) {
+    free((char *)image->data);
+    image->data = NULL;
+    return refuse(call, cudaErrorInvalidKernelImage, "%s is empty", path);
+}
+
 cudaError_t image_read_file(Call call, const char *path, Bytes *image) {
     TRY(NEED(call, path));
     if (!*path) return refuse(call, cudaErrorInvalidValue, "the path is empty");
     image->data = read_file(path, &image->size);
-    if (image->data) return cudaSuccess;
-    /* NVIDIA's driver opens a folder, and then finds no room for what it takes to be its size. */
+    if (image->data) return image->size ? cudaSuccess : refuse_empty(call, path, image);
+    /* NVIDIA's driver has this odd code for a folder. */
     cudaError_t error = errno == EISDIR ? cudaErrorMemoryAllocation : cudaErrorFileNotFound;
     return refuse(call, error, "cannot read %s: %s", path, strerror(errno));
 }

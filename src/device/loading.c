@@ -29,7 +29,8 @@ static cudaError_t load(Call call, LoadRequest request, bool defers, Library **l
     *library = library_new(image, request.path ? request.path : "the image", &problem);
     if (request.path) free((char *)image.data);
     if (*library) return cudaSuccess;
-    if (!defers || (problem.kind != PROBLEM_BAD_IMAGE && problem.kind != PROBLEM_INVALID_PTX))
+    ProblemKind kind = problem.kind;
+    if (!defers || (kind != PROBLEM_BAD_IMAGE && kind != PROBLEM_INVALID_PTX && kind != PROBLEM_PTX_VERSION))
         return jit_refuse(call, errors, &problem);
     jit_log_problem(errors, &problem);
     *library = flawed_library(&problem);
@@ -104,6 +105,7 @@ cudaError_t instance_unload(Call call, Instance *instance) {
 cudaError_t library_current_instance(Call call, Library *library, Instance **instance) {
     Context *context;
     TRY(NEED(call, instance));
+    TRY(handle_check(call, &library_type, library));
     TRY(context_current(call, &context));
     TRY(check_sound(call, library));
     *instance = library_instance(library, context);
@@ -136,7 +138,7 @@ cudaError_t library_list_kernels(Call call, Library *library, LibraryKernel **ke
 cudaError_t library_get_variable(Call call, Library *library, const char *name, bool managed, void *address,
                                  size_t *size) {
     Instance *instance;
-    TRY(NEED(call, name));
+    if (!name || !*name) return refuse(call, cudaErrorInvalidValue, "the name is null or empty");
     if (managed && call.driver && !context_top()) { /* all contexts share it, so any will do */
         TRY(check_sound(call, library));
         instance = library_instance(library, primary_context(0));

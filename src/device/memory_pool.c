@@ -22,8 +22,8 @@ struct CUmemPoolHandle_st {
     bool built_in, imported, destroyed;
     atomic_bool exported;
     uint64_t figures[cudaMemPoolAttrUsedMemHigh + 1]; /* by attribute */
-    uint64_t being_freed;
-    bool has_surplus; /* it may hold more than its threshold, and is in the list of such pools */
+    uint64_t in_use, being_freed; /* the figure for memory in use may be more: see pool_begin_free */
+    bool has_surplus;             /* it may hold more than its threshold, and is in the list of such pools */
     LIST_ENTRY(CUmemPoolHandle_st) link;
 };
 
@@ -39,7 +39,7 @@ static void note_surplus(MemoryPool *pool) {
 }
 
 static void free_if_over(MemoryPool *pool) {
-    if (!pool->destroyed || pool->figures[cudaMemPoolAttrUsedMemCurrent] || pool->being_freed) return;
+    if (!pool->destroyed || pool->in_use || pool->being_freed) return;
     if (pool->has_surplus) LIST_REMOVE(pool, link);
     free(pool);
 }
@@ -250,11 +250,13 @@ cudaError_t pool_set(Call call, MemoryPool *pool, enum cudaMemPoolAttr attribute
 }
 
 static void settle(MemoryPool *pool, uint64_t keep) {
-    uint64_t *figures = pool->figures, used = figures[cudaMemPoolAttrUsedMemCurrent];
-    uint64_t reserved = align_up(MAX(used, MIN(keep, figures[cudaMemPoolAttrReservedMemCurrent])), RESERVATION_UNIT);
+    uint64_t *figures = pool->figures;
+    uint64_t reserved =
+        align_up(MAX(pool->in_use, MIN(keep, figures[cudaMemPoolAttrReservedMemCurrent])), RESERVATION_UNIT);
     figures[cudaMemPoolAttrReservedMemCurrent] = reserved;
     figures[cudaMemPoolAttrReservedMemHigh] = MAX(figures[cudaMemPoolAttrReservedMemHigh], reserved);
-    figures[cudaMemPoolAttrUsedMemHigh] = MAX(figures[cudaMemPoolAttrUsedMemHigh], used);
+    figures[cudaMemPoolAttrUsedMemHigh] =
+        MAX(figures[cudaMemPoolAttrUsedMemHigh], figures[cudaMemPoolAttrUsedMemCurrent]);
 }
 
 void pool_trim(MemoryPool *pool, size_t keep) {
@@ -268,8 +270,7 @@ void pools_release_surplus(void) {
     pthread_mutex_lock(&lock);
     for (MemoryPool *pool; (pool = LIST_FIRST(&with_surplus)); pool->has_surplus = false) {
         LIST_REMOVE(pool, link);
-        settle(pool, MAX(pool->figures[cudaMemPoolAttrReleaseThreshold],
-                         pool->figures[cudaMemPoolAttrUsedMemCurrent] + pool->being_freed));
+        settle(pool, MAX(pool->figures[cudaMemPoolAttrReleaseThreshold], pool->in_use + pool->being_freed));
     }
     any_surplus = false;
     pthread_mutex_unlock(&lock);
@@ -278,8 +279,9 @@ void pools_release_surplus(void) {
 bool pool_take(MemoryPool *pool, uint64_t size) {
     uint64_t limit = align_up(pool->props.maxSize ? MIN(pool->props.maxSize, INT64_MAX) : INT64_MAX, RESERVATION_UNIT);
     pthread_mutex_lock(&lock);
-    bool allowed = size <= limit - pool->figures[cudaMemPoolAttrUsedMemCurrent];
+    bool allowed = size <= limit - pool->in_use;
     if (allowed) {
+        pool->in_use += size;
         pool->figures[cudaMemPoolAttrUsedMemCurrent] += size;
         settle(pool, UINT64_MAX);
     }
@@ -287,9 +289,10 @@ bool pool_take(MemoryPool *pool, uint64_t size) {
     return allowed;
 }
 
-void pool_begin_free(MemoryPool *pool, uint64_t size) {
+void pool_begin_free(MemoryPool *pool, uint64_t size, bool stays_counted) {
     pthread_mutex_lock(&lock);
-    pool->figures[cudaMemPoolAttrUsedMemCurrent] -= size;
+    if (!stays_counted) pool->figures[cudaMemPoolAttrUsedMemCurrent] -= size;
+    pool->in_use -= size;
     pool->being_freed += size;
     pthread_mutex_unlock(&lock);
 }
@@ -303,6 +306,6 @@ void pool_end_free(MemoryPool *pool, uint64_t size) {
 }
 
 void pool_give_back(MemoryPool *pool, uint64_t size) {
-    pool_begin_free(pool, size);
+    pool_begin_free(pool, size, false);
     pool_end_free(pool, size);
 }

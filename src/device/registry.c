@@ -259,3 +259,8 @@ cudaError_t symbol_resolve(Call call, const void *symbol, uint64_t *address, siz
     *size = entry->registration->library->outline->variables.items[entry->index].size;
     return cudaSuccess;
 }
+
+bool is_host_stub(const void *entry) {
+    const Entry *registered = look_up(entry);
+    return registered && registered->kind == ENTRY_KERNEL;
+}

@@ -27,3 +27,5 @@ cudaError_t function_resolve(Call call, Context *context, const void *entry, Fun
 
 /* A registered variable in the current context. */
 cudaError_t symbol_resolve(Call call, const void *symbol, uint64_t *address, size_t *size);
+/* Whether it is the address of a __global__ function. */
+bool is_host_stub(const void *entry);

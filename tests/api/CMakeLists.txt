@@ -1,6 +1,7 @@
 set(flags -std=c++17 -lcuda)
 
-# The expected output is an H100's (CUDA 13.0, driver 580).
+# The expected output is an H100's (CUDA 13.0, driver 580). null_handles and a few sections of documented_* are from an
+# H200, the same chip, which gave the H100's output for the rest of those programs.
 foreach(name memory streams graphs calls driver_calls states memory_corners work_corners code_corners random_copies
              documented_memory documented_work documented_graphs documented_queries documented_contexts
              documented_allocation documented_copies documented_code documented_capture documented_nodes)
@@ -9,6 +10,8 @@ endforeach()
 
 heddle_cuda_test(zero_arguments FLAGS ${flags} EXPECTED zero_arguments.expected
                  ARGS "${CMAKE_CURRENT_SOURCE_DIR}/zero_arguments.expected")
+heddle_cuda_program(api_null_handles SOURCES null_handles.cpp FLAGS ${flags})
+heddle_cuda_test(null_handles PROGRAM api_null_handles EXPECTED null_handles.expected)
 heddle_cuda_test(nested_launches COMPILER nvcc FLAGS ${flags} -rdc=true EXPECTED nested_launches.expected)
 
 heddle_cuda_test(per_thread FLAGS ${flags} --default-stream per-thread)
@@ -27,6 +30,7 @@ process_test(poolAccess OPTIONS --devices 2 STATUS 66 STDERR "`append` reads mem
 process_test(mappingAccess OPTIONS --devices 2 STATUS 66 STDERR "`append` reads memory")
 process_test(mappedTwice)
 process_test(nullResults)
+process_test(syncDepth)
 process_test(newerPtx STDERR "PTX version 11.0")
 process_test(virtualHostMemory STDERR "cuMemCreate" "virtual memory on the host is not implemented")
 process_test(nodeAccess OPTIONS --devices 3 STATUS 66 STDERR "`append` reads memory")

@@ -148,7 +148,7 @@ static void poolProperties() {
 }
 
 static void poolFigures() {
-    const cudaMemPoolProps props = {cudaMemAllocationTypePinned, cudaMemHandleTypeNone, device0};
+    cudaMemPoolProps props = {cudaMemAllocationTypePinned, cudaMemHandleTypeNone, device0};
     cudaMemPool_t pool;
     cudaStream_t stream = newStream();
     cudaEvent_t event = newEvent();
@@ -186,9 +186,15 @@ static void poolFigures() {
     CK(cudaMemPoolTrimTo(pool, 70 << 20)), figures("trimmed to 70 MiB");
     CK(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &value)), figures("with no threshold");
     SYNC(), figures("after a wait");
-    u64 reserved;
-    CK(cudaFree(p)), CK(cudaMemPoolGetAttribute(pool, cudaMemPoolAttrReservedMemCurrent, &reserved));
-    SHOW(reserved);
+    CK(cudaFree(p)), figures("after cudaFree");
+    SYNC(), CK(cudaMemPoolTrimTo(pool, 0)), figures("after a wait and a trim");
+    CK(cudaMallocFromPoolAsync(&p, 4 << 20, pool, stream)), figures("with 4 MiB more");
+    CK(cudaFreeAsync(p, stream)), SYNC(), figures("with those freed in a stream");
+    CK(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrUsedMemHigh, &value)), figures("peak reset");
+    props.maxSize = 128 << 20;
+    CK(cudaMemPoolDestroy(pool)), CK(cudaMemPoolCreate(&pool, &props));
+    for (int i = 0; i < 3; i++) CK(cudaMallocFromPoolAsync(&p, 64 << 20, pool, stream)), CK(cudaFree(p));
+    figures("counted past the pool's limit");
 }
 
 constexpr CUmemAllocationProp onDevice = {

@@ -314,6 +314,49 @@ static void stagedLaunches() {
     SHOW(valueAt(number));
 }
 
+static void unreadableCode() {
+    const char *future = ".version 99.0\n.target sm_80\n.address_size 64\n.visible .entry nothing() { ret; }\n";
+    CUmodule module;
+    CUlibrary library = nullptr;
+    CUkernel kernel;
+    CUlinkState link;
+    CK(cudaFree(nullptr)), CK(cuLinkCreate(0, nullptr, nullptr, &link));
+    PROBE(cuModuleLoad(&module, "/"));
+    PROBE(cuLibraryLoadFromFile(&library, "/", nullptr, nullptr, 0, nullptr, nullptr, 0));
+    PROBE(cuLinkAddFile(link, CU_JIT_INPUT_PTX, "/", 0, nullptr, nullptr));
+    PROBE(cuModuleLoad(&module, "/dev/null"));
+    PROBE(cuLibraryLoadFromFile(&library, "/dev/null", nullptr, nullptr, 0, nullptr, nullptr, 0));
+    PROBE(cuLinkAddFile(link, CU_JIT_INPUT_PTX, "/dev/null", 0, nullptr, nullptr));
+    PROBE(cuModuleLoadData(&module, future));
+    PROBE(cuLibraryLoadData(&library, future, nullptr, nullptr, 0, nullptr, nullptr, 0));
+    PROBE(cuLibraryGetKernel(&kernel, library, "nothing"));
+}
+
+static void typedOverloads() {
+    int *three, *four, *number = zeros<int>(1), *managed;
+    size_t size = 4, first = 0;
+    cudaMemLocation place = {cudaMemLocationTypeDevice, 0};
+    cudaLaunchConfig_t config = {1, 1, 0, newStream()};
+    cudaLibrary_t library;
+    cudaKernel_t kernel;
+    CK(cudaLibraryLoadData(&library, appendPtx, nullptr, nullptr, 0, nullptr, nullptr, 0));
+    CK(cudaLibraryGetGlobal(&three, nullptr, library, "three")),
+        CK(cudaLibraryGetManaged(&four, nullptr, library, "four"));
+    SHOW(valueAt(three)), SHOW(*four);
+    CK(cudaLibraryGetKernel(&kernel, library, "append")), CK(cudaLaunchKernelEx(&config, kernel, number, 7));
+    SHOW(valueAt(number));
+    auto lastPlace = [&] {
+        int device;
+        CK(cudaMemRangeGetAttribute(&device, 4, cudaMemRangeAttributeLastPrefetchLocation, managed, size));
+        return device;
+    };
+    CK(cudaMallocManaged(&managed, size)), CK(cudaMemPrefetchBatchAsync(&managed, &size, 1, place, 0, config.stream));
+    SHOW(lastPlace());
+    place.type = cudaMemLocationTypeHost;
+    CK(cudaMemDiscardAndPrefetchBatchAsync(&managed, &size, 1, &place, &first, 1, 0, config.stream));
+    SHOW(lastPlace());
+}
+
 int main() {
     SECTION(modules);
     SECTION(badLibraries);
@@ -326,4 +369,6 @@ int main() {
     SECTION(launches);
 
     SECTION(stagedLaunches);
+    SECTION(unreadableCode);
+    SECTION(typedOverloads);
 }

@@ -227,6 +227,24 @@ static void batchesThatWait() {
         }
 }
 
+static void nullDescriptions() {
+    cudaChannelFormatDesc format = cudaCreateChannelDesc<int>();
+    cudaResourceDesc resource = {cudaResourceTypeArray};
+    cudaTextureDesc sampler = {};
+    cudaSurfaceObject_t surface;
+    cudaTextureObject_t texture;
+    cudaMipmappedArray_t mipmap;
+    CK(cudaMallocArray(&resource.res.array.array, &format, 4, 4, cudaArraySurfaceLoadStore));
+    CK(cudaCreateSurfaceObject(&surface, &resource)),
+        CK(cudaCreateTextureObject(&texture, &resource, &sampler, nullptr));
+    CK(cudaMallocMipmappedArray(&mipmap, &format, {4, 4, 0}, 2));
+    PROBE(cudaGetSurfaceObjectResourceDesc(nullptr, surface));
+    PROBE(cudaGetTextureObjectResourceDesc(nullptr, texture));
+    PROBE(cudaGetTextureObjectTextureDesc(nullptr, texture));
+    PROBE(cudaGetTextureObjectTextureDesc(&sampler, 0));
+    PROBE(cudaGetMipmappedArrayLevel(nullptr, mipmap, 0));
+}
+
 int main() {
     SECTION(arrays);
     SECTION(textures);
@@ -235,4 +253,5 @@ int main() {
     SECTION(copies);
     SECTION(batches);
     SECTION(batchesThatWait);
+    SECTION(nullDescriptions);
 }

@@ -345,6 +345,57 @@ static void dotFiles() {
     for (const char *word : {"append", "DtoH"}) showBool(word, strstr(text, word));
 }
 
+// Which of a graph's values each flag brings into the file, in decimal or in hexadecimal.
+static void dotFlags() {
+    int *number = zeros<int>(1 << 21);
+    cudaGraph_t graph = newGraph();
+    cudaGraphNode_t kernel, node;
+    cudaEvent_t event = newEvent();
+    Append launch(number, 1);
+    launch.params.gridDim = 71234561;
+    cudaMemsetParams fill = {number, 0, 71234562, 4, 1, 1};
+    cudaHostNodeParams host = {[](void *) {}, (void *)71234563};
+    cudaMemAllocNodeParams allocation = allocationOf(71234564);
+    CUstreamBatchMemOpParams write = {};
+    write.writeValue = {CU_STREAM_MEM_OP_WRITE_VALUE_32, (CUdeviceptr)number, {71234565}};
+    CUDA_BATCH_MEM_OP_NODE_PARAMS batch = {nullptr, 1, &write};
+    CK(cuCtxGetCurrent(&batch.ctx));
+    CK(cudaGraphAddKernelNode(&kernel, graph, nullptr, 0, &launch.params));
+    CK(cudaGraphAddMemcpyNode1D(&node, graph, &kernel, 1, pinned<int>(1 << 21), number, 7654321, D2H));
+    CK(cudaGraphAddMemsetNode(&node, graph, nullptr, 0, &fill));
+    CK(cudaGraphAddHostNode(&node, graph, nullptr, 0, &host));
+    CK(cudaGraphAddEventRecordNode(&node, graph, nullptr, 0, event));
+    CK(cudaGraphAddMemAllocNode(&node, graph, nullptr, 0, &allocation));
+    CK(cudaGraphAddMemFreeNode(&node, graph, &node, 1, allocation.dptr));
+    CK(cuGraphAddBatchMemOpNode(&node, graph, nullptr, 0, &batch));
+    cudaGraphNodeParams loop = {cudaGraphNodeTypeConditional};
+    loop.conditional.type = cudaGraphCondTypeWhile, loop.conditional.size = 1;
+    CK(cudaGraphConditionalHandleCreate(&loop.conditional.handle, graph, 0, 0));
+    CK(cudaGraphAddNode(&node, graph, nullptr, nullptr, 0, &loop));
+    const std::pair<const char *, u64> values[] = {{"grid", 71234561},
+                                                   {"copy", 7654321},
+                                                   {"fill", 71234562},
+                                                   {"host", 71234563},
+                                                   {"event", (u64)event},
+                                                   {"size", 71234564},
+                                                   {"pointer", (u64)allocation.dptr},
+                                                   {"word", 71234565},
+                                                   {"node", (u64)kernel}};
+    for (unsigned flags :
+         {0, 1, 1 << 2, 1 << 3, 1 << 4, 1 << 5, 1 << 6, 1 << 9, 1 << 10, 1 << 11, 1 << 12, 1 << 13, 1 << 14, 1 << 15}) {
+        TemporaryFile file("");
+        std::string text, shown;
+        CK(cuGraphDebugDotPrint(graph, file.path, flags));
+        for (int c; (c = getc(file.file)) != EOF;) text += (char)tolower(c);
+        auto has = [&](const std::string &part) { return text.find(part) != text.npos; };
+        for (auto [name, value] : values)
+            if (has(fmt("%llu", value)) || has(fmt("%llx", value))) shown += fmt(" %s", name);
+        for (const char *word : {"priority", "while", "headlabel"})
+            if (has(word)) shown += fmt(" %s", word);
+        show(fmt("flags %#x", flags), "shows" + shown);
+    }
+}
+
 int main() {
     SECTION(edges);
     SECTION(capturedEdges);
@@ -358,4 +409,5 @@ int main() {
     SECTION(otherContexts);
     SECTION(figures);
     SECTION(dotFiles);
+    SECTION(dotFlags);
 }

@@ -436,6 +436,17 @@ static void userObjects() {
     while (!destroyed) usleep(100);
 }
 
+static void accessDescriptors() {
+    const cudaMemLocation device = {cudaMemLocationTypeDevice, 0};
+    std::vector<cudaMemAccessDesc> rights(40, {device, cudaMemAccessFlagsProtReadWrite});
+    size_t count = 0;
+    for (cudaGraphNode_t node; count < rights.size(); count++) {
+        cudaMemAllocNodeParams params = {{cudaMemAllocationTypePinned, {}, device}, rights.data(), count + 1, 4};
+        if (cudaGraphAddMemAllocNode(&node, newGraph(), nullptr, 0, &params)) break;
+    }
+    showInt("most that a node takes", count);
+}
+
 int main() {
     SECTION(order);
     SECTION(taggedParameters);
@@ -449,4 +460,5 @@ int main() {
     SECTION(bodies);
     SECTION(edgeData);
     SECTION(userObjects);
+    SECTION(accessDescriptors);
 }

@@ -143,6 +143,15 @@ static void newerPtx() {
     EXPECT(load("11.0") == CUDA_ERROR_UNSUPPORTED_PTX_VERSION);
 }
 
+// From the reference: devices of compute capability 9.0 no longer have this limit.
+static void syncDepth() {
+    size_t depth;
+    CK(cudaDeviceSetLimit(cudaLimitDevRuntimeSyncDepth, 24));
+    EXPECT(cudaDeviceSetLimit(cudaLimitDevRuntimeSyncDepth, 25) == cudaErrorInvalidValue);
+    CK(cudaDeviceGetLimit(&depth, cudaLimitDevRuntimeSyncDepth));
+    EXPECT(depth == 24);
+}
+
 static void virtualHostMemory() {
     CUmemGenericAllocationHandle handle;
     CK(cudaFree(nullptr));
@@ -510,6 +519,7 @@ int main(int argc, char **argv) {
     CASE(mappedTwice);
     CASE(nullResults);
     CASE(newerPtx);
+    CASE(syncDepth);
     CASE(virtualHostMemory);
     CASE(staleHandles);
     CASE(unimplemented);

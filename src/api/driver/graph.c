@@ -76,6 +76,7 @@ API CUresult cuGraphBatchMemOpNodeGetParams(CUgraphNode node, CUDA_BATCH_MEM_OP_
 API CUresult cuGraphConditionalHandleCreate(CUgraphConditionalHandle *pHandle, CUgraph graph, CUcontext ctx,
                                             unsigned defaultLaunchValue, unsigned flags) {
     cudaGraphConditionalHandle handle = 0;
+    DRIVER_TRY(NEED(THIS_CALL, graph));
     DRIVER_TRY(NEED(THIS_CALL, pHandle));
     DRIVER_TRY(context_check(THIS_CALL, ctx));
     DRIVER_TRY(condition_create(THIS_CALL, graph, defaultLaunchValue, flags, &handle));

@@ -45,16 +45,21 @@ API CUresult cuModuleGetFunction(CUfunction *hfunc, CUmodule hmod, const char *n
     return CUDA_SUCCESS;
 }
 
+/* These two look at their arguments before they ask whether CUDA has started. */
+static cudaError_t check_listing(Call call, CUmodule mod, const void *result) {
+    TRY(NEED(call, result));
+    TRY(handle_check(call, &instance_type, mod));
+    return instance_check(call, mod);
+}
+
 API CUresult cuModuleGetFunctionCount(unsigned int *count, CUmodule mod) {
-    DRIVER_TRY(NEED(THIS_CALL, count));
-    DRIVER_TRY(instance_check(THIS_CALL, mod));
+    DRIVER_TRY(check_listing(THIS_CALL, mod, count));
     *count = (unsigned)mod->library->outline->kernels.count;
     return CUDA_SUCCESS;
 }
 
 API CUresult cuModuleEnumerateFunctions(CUfunction *functions, unsigned int numFunctions, CUmodule mod) {
-    DRIVER_TRY(NEED(THIS_CALL, functions));
-    DRIVER_TRY(instance_check(THIS_CALL, mod));
+    DRIVER_TRY(check_listing(THIS_CALL, mod, functions));
     for (size_t i = 0; i < MIN(numFunctions, mod->library->outline->kernels.count); i++)
         functions[i] = instance_function(mod, i);
     return CUDA_SUCCESS;

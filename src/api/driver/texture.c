@@ -3,10 +3,15 @@
 
 #include "api/api.h"
 
-static cudaError_t create_texture(Call call, CUtexObject *pTexObject, const CUDA_RESOURCE_DESC *pResDesc,
-                                  const CUDA_TEXTURE_DESC *pTexDesc, const CUDA_RESOURCE_VIEW_DESC *view) {
+static cudaError_t check_resource(Call call, const CUDA_RESOURCE_DESC *pResDesc) {
     TRY(device_ready(call));
     TRY(NEED(call, pResDesc));
+    return pResDesc->resType == CU_RESOURCE_TYPE_ARRAY ? NEED(call, pResDesc->res.array.hArray) : cudaSuccess;
+}
+
+static cudaError_t create_texture(Call call, CUtexObject *pTexObject, const CUDA_RESOURCE_DESC *pResDesc,
+                                  const CUDA_TEXTURE_DESC *pTexDesc, const CUDA_RESOURCE_VIEW_DESC *view) {
+    TRY(check_resource(call, pResDesc));
     TRY(NEED(call, pTexDesc));
     TextureRequest request = {.resource = *pResDesc, .sampler = *pTexDesc, .has_view = view};
     if (view) request.view = *view;
@@ -20,8 +25,7 @@ API CUresult cuTexObjectCreate(CUtexObject *pTexObject, const CUDA_RESOURCE_DESC
 
 API CUresult cuSurfObjectCreate(CUsurfObject *pSurfObject, const CUDA_RESOURCE_DESC *pResDesc) {
     Call call = THIS_CALL;
-    DRIVER_TRY(device_ready(call));
-    DRIVER_TRY(NEED(call, pResDesc));
+    DRIVER_TRY(check_resource(call, pResDesc));
     return driver_finish(
         texture_create(call, &(TextureRequest){.resource = *pResDesc, .is_surface = true}, pSurfObject));
 }

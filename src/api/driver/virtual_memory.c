@@ -67,6 +67,7 @@ API CUresult cuMemGetAccess(unsigned long long *flags, const CUmemLocation *loca
     DRIVER_TRY(NEED(call, flags));
     *flags = 0;
     DRIVER_TRY(NEED(call, location));
+    DRIVER_TRY(NEED(call, ptr));
     if (!location->type) return driver_finish(refuse(call, cudaErrorInvalidDevice, "the location has no type"));
     DRIVER_TRY(location_resolve(call, (struct cudaMemLocation){(enum cudaMemLocationType)location->type, location->id},
                                 &place));

@@ -7,13 +7,19 @@ API struct cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int 
     return (struct cudaChannelFormatDesc){x, y, z, w, f};
 }
 
+static cudaError_t read_element(Call call, const struct cudaChannelFormatDesc *desc, struct cudaExtent extent,
+                                ElementFormat *element) {
+    if (!extent.width) return refuse(call, cudaErrorInvalidValue, "an array's width must not be 0");
+    return element_from_runtime(call, desc, element);
+}
+
 static cudaError_t create(Call call, cudaArray_t *array, const struct cudaChannelFormatDesc *desc,
                           struct cudaExtent extent, unsigned flags) {
     ElementFormat element;
     Array *made;
     TRY(NEED(call, array));
     *array = NULL;
-    TRY(element_from_runtime(call, desc, &element));
+    TRY(read_element(call, desc, extent, &element));
     TRY(array_create(call, element, extent, flags, &made));
     *array = (cudaArray_t)made;
     return cudaSuccess;
@@ -56,7 +62,7 @@ API cudaError_t cudaMallocMipmappedArray(cudaMipmappedArray_t *mipmappedArray, c
     Mipmap *made;
     RUNTIME_TRY(NEED(call, mipmappedArray));
     *mipmappedArray = NULL;
-    RUNTIME_TRY(element_from_runtime(call, desc, &element));
+    RUNTIME_TRY(read_element(call, desc, extent, &element));
     RUNTIME_TRY(mipmap_create(call, element, extent, flags, numLevels, &made));
     *mipmappedArray = (cudaMipmappedArray_t)made;
     return cudaSuccess;

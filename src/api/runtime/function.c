@@ -79,8 +79,10 @@ API cudaError_t cudaFuncGetParamInfo(const void *func, size_t paramIndex, size_t
 }
 
 static cudaError_t check_stub(Call call, const void *entry) {
-    if (!handle_is_live(&library_kernel_type, entry)) return cudaSuccess;
-    return refuse(call, cudaErrorInvalidDeviceFunction, "it takes a __global__ function, not a cudaKernel_t");
+    TRY(device_ready(call));
+    if (is_host_stub(entry)) return cudaSuccess;
+    return refuse(call, cudaErrorInvalidDeviceFunction,
+                  "it takes a __global__ function, not a handle or other address");
 }
 
 API cudaError_t cudaGetFuncBySymbol(cudaFunction_t *functionPtr, const void *symbolPtr) {

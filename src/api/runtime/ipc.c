@@ -20,6 +20,7 @@ static cudaError_t export_memory(Call call, void *handle, const void *pointer, b
 }
 
 API cudaError_t cudaIpcGetMemHandle(cudaIpcMemHandle_t *handle, void *devPtr) {
+    RUNTIME_TRY(NEED(THIS_CALL, devPtr));
     return api_finish(export_memory(THIS_CALL, handle, devPtr, false));
 }
 
