@@ -6,13 +6,16 @@ struct Reach {
     Val real, count; /* allocas */
 };
 
-static const Inst *pointer_argument_in(const Inst *address) {
+/* A 64-bit argument may also be a number. */
+static bool is_pointer_argument(const Emitter *e, const Inst *value) {
+    return ir_argument_words(value) & e->kernel->program->separate_pointers && value->block->index == 0;
+}
+
+static const Inst *pointer_argument_in(const Emitter *e, const Inst *address) {
     enum { DEEPEST = 3 };
-    for (int depth = 0; depth < DEEPEST && address->op == OP_ADD; depth++) {
-        if (ir_argument_words(address->args[1])) return address->args[1];
-        address = address->args[0];
-    }
-    return ir_argument_words(address) ? address : NULL;
+    for (int depth = 0; depth < DEEPEST && address->op == OP_ADD; depth++)
+        address = address->args[is_pointer_argument(e, address->args[1])];
+    return is_pointer_argument(e, address) ? address : NULL;
 }
 
 const Reach *reach_of(Emitter *e, const RunGroup *group) {
@@ -21,8 +24,8 @@ const Reach *reach_of(Emitter *e, const RunGroup *group) {
     if (!group->root || !site->in_loop || !shape_is_uniform(group->shape) || space_has_window(site->space) ||
         e->kernel->may_tally)
         return NULL;
-    const Inst *pointer = pointer_argument_in(group->root);
-    if (!pointer || pointer->block->index != 0) return NULL;
+    const Inst *pointer = pointer_argument_in(e, group->root);
+    if (!pointer) return NULL;
     int64_t key[] = {pointer->id,          site->member_least, site->member_end,
                      site->aligned_offset, site->alignment,    site->access};
     Reach **reach = (Reach **)map_slot(e->arena, &e->reaches, key, sizeof key);

@@ -4,15 +4,20 @@
 #include "ir/fold.h"
 #include "ir/passes.h"
 
-/* Where the sine of a float needs a long reduction, and where the exponential of a double overflows. */
-#define HUGE_FLOAT 4e4
-#define HUGE_DOUBLE 700
+#include <float.h>
+#include <math.h>
+
+#define HUGE_ARGUMENT 4e4
 #define LARGEST_BINADE (UINT64_C(0x7fe) << 52)
 
 enum { SEARCH_DEPTH = 4 };
 
+/* The exponential of a double leaves the normal numbers sooner. */
 static bool is_huge(const Inst *constant) {
-    return constant->op == OP_CONST && ir_real(constant) >= (constant->type == TY_B32 ? HUGE_FLOAT : HUGE_DOUBLE);
+    if (constant->op != OP_CONST) return false;
+    double bound = ir_real(constant);
+    return bound >= HUGE_ARGUMENT ||
+           (constant->type == TY_B64 && bound > -log(DBL_MIN) - 1 && bound < -log(DBL_TRUE_MIN) + 1);
 }
 
 static bool is_infinity(const Inst *constant) {

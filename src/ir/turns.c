@@ -121,8 +121,8 @@ static void take_turns(Thinning *t, Turn turn) {
             user->args[i] = after_turns(&results, user->args[i]);
     turn.test = results.end;
     FOR_EACH_IN_TURN(user, fn, turn)
-    for (uint32_t i = 0; i < user->arg_count; i++)
-        if (!inside[user->args[i]->id]) user->args[i] = first_lane_value(t, &start, user->args[i]);
+        for (uint32_t i = 0; i < user->arg_count; i++)
+            if (!inside[user->args[i]->id]) user->args[i] = first_lane_value(t, &start, user->args[i]);
 }
 
 void ir_take_turns(Func *fn, const Shapes *shapes) {
