@@ -71,7 +71,8 @@ static const HandleType mipmap_type = {.noun = "mipmapped array", .destroy = fre
 const Array *array_find(const void *handle) { return handle_is_live(&array_type, handle) ? handle : NULL; }
 
 cudaError_t array_resolve(Call call, const void *handle, Array **array) {
-    if (handle) TRY(device_ready(call));
+    TRY(handle_check_given(call, &array_type, handle));
+    TRY(device_ready(call));
     *array = (Array *)handle;
     if (memory_is_device_address(address_of(handle)))
         return refuse(call, cudaErrorInvalidResourceHandle,
@@ -87,7 +88,8 @@ cudaError_t array_query(Call call, const void *handle, Array **array) {
 }
 
 cudaError_t mipmap_resolve(Call call, const void *handle, Mipmap **mipmap) {
-    if (handle) TRY(device_ready(call));
+    TRY(handle_check_given(call, &mipmap_type, handle));
+    TRY(device_ready(call));
     *mipmap = (Mipmap *)handle;
     TRY(handle_check_as(call, KIND_USE_AFTER_FREE, &mipmap_type, handle));
     return (*mipmap)->handle.context->sticky;

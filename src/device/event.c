@@ -56,7 +56,8 @@ static cudaError_t check_live(Call call, const Event *event) {
 }
 
 cudaError_t event_check(Call call, cudaEvent_t event) {
-    if (event) TRY(device_ready(call));
+    TRY(handle_check_given(call, &event_type, event));
+    TRY(device_ready(call));
     return check_live(call, event);
 }
 
@@ -177,7 +178,8 @@ static cudaError_t latest_job(Call call, const Event *event, bool spoils_capture
 }
 
 static cudaError_t ask_from_host(Call call, Event *event, Job **job) {
-    if (event) TRY(device_present(call));
+    TRY(handle_check_given(call, &event_type, event));
+    TRY(device_present(call));
     TRY(check_live(call, event));
     if (!event->captured.capture) TRY(capture_check_unsafe(call));
     return latest_job(call, event, true, job);

@@ -22,6 +22,12 @@ bool handle_is_live(const HandleType *type, const void *handle);
 cudaError_t handle_check(Call call, const HandleType *type, const void *handle);
 /* The same, with the kind of finding for a handle that is not null. */
 cudaError_t handle_check_as(Call call, FindingKind kind, const HandleType *type, const void *handle);
+/* For calls that take their context from a handle: they refuse a null one before they ask whether CUDA has started. */
+static inline cudaError_t handle_check_given(Call call, const HandleType *type, const void *handle) {
+    if (handle) return cudaSuccess;
+    handle_check(call, type, handle);
+    return type->invalid ? type->invalid : cudaErrorInvalidResourceHandle;
+}
 /* Ends the handle, and calls the type's `destroy`. */
 void handle_close(Handle *handle);
 void handle_close_all(Context *context);
