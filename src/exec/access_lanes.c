@@ -125,13 +125,13 @@ ALWAYS_INLINE void move(const Site *site, char *const *bytes, WideMask mask, Wid
         move_elements(bytes, mask, data, 8, writes);
 }
 
-static void perform(const Site *site, char *const *bytes, WideMask mask, WideLanes *data) {
+static void perform(const Warp *warp, const Site *site, char *const *bytes, WideMask mask, WideLanes *data) {
     if (site->access == ACCESS_READ)
         move(site, bytes, mask, data, false);
     else if (site->access == ACCESS_WRITE)
         move(site, bytes, mask, data, true);
     else
-        atomics_perform(site, bytes, mask, data);
+        atomics_perform(&warp->resident->state, site, bytes, mask, data);
 }
 
 /* Interleaved memory is not contiguous, so each lane works on a copy. */
@@ -144,7 +144,7 @@ static void perform_in_local_memory(Warp *warp, const Site *site, const Request 
         if (!local_copy(warp, lane, (uint32_t)request->addresses[lane], bytes[lane], request->size, false))
             request_fault(warp, request, lane, FAULT_BAD_ADDRESS);
     }
-    perform(site, bytes, mask, data);
+    perform(warp, site, bytes, mask, data);
     FOR_EACH_WIDE_LANE(lane, site->access == ACCESS_READ ? 0 : mask)
         local_copy(warp, lane, (uint32_t)request->addresses[lane], bytes[lane], request->size, true);
 }
@@ -180,13 +180,13 @@ static bool move_local_variable(Warp *warp, const Site *site, const Request *req
 
 void access_lanes(Warp *warp, LaneRequest *from, WideMask mask, const Site *site) {
     if (site->index == INDEX_CHECKED) {
-        perform(site, from->index.pointers, mask, from->data);
+        perform(warp, site, from->index.pointers, mask, from->data);
         return;
     }
     Request request = lanes_request(site, mask, from->base, &from->index);
     if (move_local_variable(warp, site, &request, from->data)) return;
     char *bytes[MAX_LANES] = {0};
     WideMask local = translate_each_lane(warp, site, &request, bytes);
-    if (mask & ~local) perform(site, bytes, mask & ~local, from->data);
+    if (mask & ~local) perform(warp, site, bytes, mask & ~local, from->data);
     if (local) perform_in_local_memory(warp, site, &request, local, from->data);
 }

@@ -106,12 +106,18 @@ ALWAYS_INLINE WideMask settle_failures(AtomicOp op, size_t size, char *const *by
     return left;
 }
 
-ALWAYS_INLINE void update(AtomicOp op, size_t size, const Site *site, char *const *bytes, WideMask mask,
+static WideMask private_lanes(const BlockState *block, Space space, char *const *bytes, WideMask mask) {
+    if (space != SPACE_GENERIC) return space_has_window(space) ? mask : 0;
+    WideMask shared = 0;
+    FOR_EACH_WIDE_LANE(lane, mask)
+        shared |= (WideMask)(address_of(bytes[lane]) - address_of(block->shared) < block->shared_end) << lane;
+    return shared;
+}
+
+ALWAYS_INLINE void update(AtomicOp op, size_t size, WideMask private, char *const *bytes, WideMask mask,
                           WideLanes *data) {
-    if (space_has_window(site->space)) {
-        update_private(op, size, bytes, mask, data);
-        return;
-    }
+    update_private(op, size, bytes, private, data);
+    mask &= ~private;
     if (!mask) return;
     /* A locked instruction waits for its line before the next one can ask for its own. */
     if (bytes[first_wide_lane(mask)] != bytes[last_wide_lane(mask)])
@@ -125,18 +131,19 @@ ALWAYS_INLINE void update(AtomicOp op, size_t size, const Site *site, char *cons
 }
 
 /* The common cases get loops of their own, with the operation and size folded in. */
-void atomics_perform(const Site *site, char *const *bytes, WideMask mask, WideLanes *data) {
+void atomics_perform(const BlockState *block, const Site *site, char *const *bytes, WideMask mask, WideLanes *data) {
     size_t size = site->element_size;
     if (site->atomic == ATOMIC_MIN_S && size == 4) mask = settle_failures(ATOMIC_MIN_S, 4, bytes, mask, data);
     if (site->atomic == ATOMIC_MAX_S && size == 4) mask = settle_failures(ATOMIC_MAX_S, 4, bytes, mask, data);
+    WideMask private = private_lanes(block, site->space, bytes, mask);
     if (site->atomic == ATOMIC_ADD && size == 4)
-        update(ATOMIC_ADD, 4, site, bytes, mask, data);
+        update(ATOMIC_ADD, 4, private, bytes, mask, data);
     else if (site->atomic == ATOMIC_FADD && size == 4)
-        update(ATOMIC_FADD, 4, site, bytes, mask, data);
+        update(ATOMIC_FADD, 4, private, bytes, mask, data);
     else if (size == 4)
-        update(site->atomic, 4, site, bytes, mask, data);
+        update(site->atomic, 4, private, bytes, mask, data);
     else if (size == 8)
-        update(site->atomic, 8, site, bytes, mask, data);
+        update(site->atomic, 8, private, bytes, mask, data);
     else
-        update(site->atomic, 2, site, bytes, mask, data);
+        update(site->atomic, 2, private, bytes, mask, data);
 }

@@ -74,6 +74,10 @@ static inline TilePlace tile_place(MatrixOp op, unsigned tiles_across, unsigned 
 
 static inline unsigned tiles_along_k(MatrixOp op) { return op.k * element_bits(op.a) / (32 * LANES_PER_ROW); }
 
+/* Sparse metadata places units of two bytes for floats and of one for integers. It takes so many lanes of each four. */
+static inline unsigned sparse_unit_bits(MatrixOp op) { return element_bits(op.a) >= 16 ? 16 : 8; }
+static inline unsigned metadata_lanes(MatrixOp op) { return op.k * element_bits(op.a) / sparse_unit_bits(op) / 16; }
+
 /* How many products go into one sum of floats. */
 static inline unsigned run_length(MatrixOp op) { return op.in_fours ? 4 : op.k; }
 

@@ -43,5 +43,5 @@ void job_fail(Job *job, PtxErrorKind kind, Token token, const char *help, const 
 
 void job_refuse_short_address(Job *job, Token token) {
     job_fail(job, PTX_UNIMPLEMENTED, token, "build for 64-bit addresses",
-             "generic, global and constant addresses of fewer than 64 bits are not implemented");
+             "generic and global addresses of fewer than 64 bits are not implemented");
 }

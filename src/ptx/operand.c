@@ -66,7 +66,8 @@ static Inst *read_name(Translator *t, const Operand *operand, Type type) {
     Inst *value = is_symbol ? symbol_address(t, operand, &space)
                             : with_offset(t, special_register(t, operand->token, 0), operand);
     if (type == TY_PRED) JOB_INVALID(t->job, operand->token, "a predicate is needed here");
-    if (space == SPACE_GLOBAL && type != TY_B64 && !operand->symbol->function)
+    if (space == SPACE_GLOBAL && !operand->symbol->function &&
+        type_bits(type) < (operand->symbol->storage == STORAGE_CONST ? 32 : 64))
         job_refuse_short_address(t->job, operand->token);
     return resize(t, type, value);
 }
@@ -109,7 +110,10 @@ Inst *operand_read_bits(Translator *t, const Operand *operand, Type type) {
 Inst *operand_read_address(Translator *t, const Operand *operand, Space space) {
     Type type = space_address_type(space);
     if (operand->kind != OPERAND_REGISTER) return operand_read_bits(t, operand, type);
-    if (type == TY_B64 && operand->reg.type->bits < 64) job_refuse_short_address(t->job, operand->token);
+    unsigned bits = operand->reg.type->bits;
+    if (space == SPACE_GLOBAL && has(t, "const") && (bits == 32 || (bits == 64 && t->has_short_addresses)))
+        return widen_short_address(t, read_register(t, operand, TY_B32));
+    if (type == TY_B64 && bits < 64) job_refuse_short_address(t->job, operand->token);
     return read_register(t, operand, type);
 }
 

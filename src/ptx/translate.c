@@ -46,7 +46,8 @@ static Program *translate_program(Job *job, const PtxModule *module, const PtxKe
                     .program = program,
                     .variant = variant,
                     .inline_budget = INLINE_BUDGET,
-                    .frame_align = 1};
+                    .frame_align = 1,
+                    .has_short_addresses = takes_short_addresses(reach)};
     translate_kernel(&t, reach->callees.items[0]);
     VEC_FOR_EACH(callee, reach->callees)
         if ((*callee)->called_indirectly) callee_func(&t, *callee);

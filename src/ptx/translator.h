@@ -39,11 +39,12 @@ struct Translator {
     Reach *reach;
     Program *program;
     Variant variant;
-    Map symbol_indices;     /* PtxVariable -> its index in Program.symbols */
-    VEC(Callee *) called;   /* those with an IR function, in the order in which they are translated */
-    size_t finished_size;   /* instructions in finished functions */
-    uint32_t inline_budget; /* statements */
-    uint32_t frame_align;   /* the largest that a variable in any frame needs */
+    Map symbol_indices;       /* PtxVariable -> its index in Program.symbols */
+    VEC(Callee *) called;     /* those with an IR function, in the order in which they are translated */
+    size_t finished_size;     /* instructions in finished functions */
+    uint32_t inline_budget;   /* statements */
+    uint32_t frame_align;     /* the largest that a variable in any frame needs */
+    bool has_short_addresses; /* so a wide register too may hold only half of a constant address */
 
     Builder b;
     struct {
@@ -104,6 +105,12 @@ Inst *operand_read_address(Translator *t, const Operand *operand, Space space);
 void operand_write(Translator *t, const Operand *operand, Inst *value, bool is_signed);
 /* Adds the 8 of `name+8`. */
 Inst *with_offset(Translator *t, Inst *value, const Operand *operand);
+
+/* short_address.c */
+
+/* Whether any of the functions moves the address of a constant variable into 32 bits. */
+bool takes_short_addresses(const Reach *reach);
+Inst *widen_short_address(Translator *t, Inst *address);
 
 /* symbol.c and special.c */
 

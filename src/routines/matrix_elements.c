@@ -54,11 +54,11 @@ static float cut_to_float(double exact, bool marks_inexact) {
     return fabsf(float_of_bits(bits)) <= (marks_inexact ? 0x1p-25F : 0) ? 0 : float_of_bits(bits);
 }
 
-/* Each four bits of metadata place two units among four, where a unit is two bytes for floats and one for integers. */
+/* Each four bits of metadata place two units among four. */
 static unsigned dense_column(MatrixOp op, const Lanes *metadata, unsigned row, unsigned k) {
-    unsigned bits = element_bits(op.a), unit_bits = bits >= 16 ? 16 : 8, lanes_used = op.k * bits / unit_bits / 16;
+    unsigned bits = element_bits(op.a), unit_bits = sparse_unit_bits(op);
     unsigned unit = k * bits / unit_bits, chunk = unit / 2, tile = row / TILE_ROWS;
-    const uint32_t *words = &metadata->u32[row % TILE_ROWS * LANES_PER_ROW + op.selector * lanes_used % LANES_PER_ROW];
+    const uint32_t *words = &metadata->u32[row % TILE_ROWS * LANES_PER_ROW + op.selector * metadata_lanes(op)];
     uint32_t nibble =
         bits >= 16 ? words[chunk / 4] >> (tile * 16 + chunk % 4 * 4) : words[chunk / 8 * 2 + tile] >> chunk % 8 * 4;
     return (chunk * 4 + (nibble >> unit % 2 * 2 & 3)) * unit_bits / bits + (bits == 4 ? k % 2 : 0);

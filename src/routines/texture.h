@@ -35,6 +35,9 @@ enum { WEIGHT_BITS = 8, WEIGHT_ONE = 1 << WEIGHT_BITS, CUBE_FACES = 6, MAX_CHANN
 /* A filter blends so many texels at a time. */
 enum { QUAD = 4 };
 
+/* The hardware loses track of a normalised coordinate beyond this. */
+#define MAX_NORMALIZED 0x1p24F
+
 /* Texels are found by 32-bit indices, of texels and of words. */
 #define MAX_TEXELS (UINT64_C(1) << 31)
 #define MAX_TEXTURE_BYTES (UINT64_C(1) << 33)

@@ -41,17 +41,20 @@ FOR_EACH_VECTOR_UNIT static void project(const Lanes direction[3], Lanes *restri
 
 void cube_project(const Lanes direction[3], Lanes *slice, Lanes position[2]) { project(direction, slice, position); }
 
-void cube_project_change(const Lanes direction[3], const Lanes change[3], Lanes on_face[2]) {
-    EVERY_LANE(lane) {
-        const Face *face = &faces[face_of(direction[0].f32[lane], direction[1].f32[lane], direction[2].f32[lane])];
-        float distance = direction[face->normal.axis].f32[lane],
-              receding = change[face->normal.axis].f32[lane] / distance;
-        for (int i = 0; i < 2; i++) {
-            int axis = face->along[i].axis;
-            on_face[i].f32[lane] = (change[axis].f32[lane] - direction[axis].f32[lane] * receding) *
-                                   (float)face->along[i].sign / (2 * fabsf(distance));
-        }
-    }
+/* Moves a direction onto the cube whose faces are 1 from its middle, and returns its face. */
+static const Face *onto_cube(const float direction[3], float at[3]) {
+    const Face *face = &faces[face_of(direction[0], direction[1], direction[2])];
+    for (int i = 0; i < 3; i++) at[i] = direction[i] / fabsf(direction[face->normal.axis]);
+    return face;
+}
+
+bool cube_step(const float from[3], const float to[3], float step[3]) {
+    float start[3], end[3];
+    const Face *face = onto_cube(from, start), *other = onto_cube(to, end);
+    int axis = face->normal.axis;
+    if (other != face) end[other->normal.axis] *= other->normal.axis == axis ? INFINITY : 2 - start[axis] * end[axis];
+    for (int i = 0; i < 3; i++) step[i] = i == axis && !isinf(end[i]) ? 0 : (end[i] - start[i]) / 2;
+    return other == face;
 }
 
 /* Takes a texel just beyond one edge of its face round that edge. Centres are at odd or even whole numbers of half

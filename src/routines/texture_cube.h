@@ -5,8 +5,9 @@
 
 /* Picks each direction's face, adds it to the slice, and gives the normalised position on it. */
 void cube_project(const Lanes direction[3], Lanes *slice, Lanes position[2]);
-/* How the position on the face changes when the direction changes by `change`. */
-void cube_project_change(const Lanes direction[3], const Lanes change[3], Lanes on_face[2]);
+/* The way between two directions, in sizes of a face, with the neighbours of the first one's face unfolded beside it.
+ * The way to the opposite face is infinite. Returns whether both are on one face. */
+bool cube_step(const float from[3], const float to[3], float step[3]);
 
 /* The four texels that a filter blends, which may lie just beyond their face. */
 typedef struct {

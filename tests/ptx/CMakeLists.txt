@@ -38,8 +38,8 @@ foreach(name float half warp matrix wmma)
 endforeach()
 
 heddle_ptx_tool(ptx_run_module SOURCES run_module.c USES cuda)
-foreach(name alias-in-table aligned-frames calls initializers rare-syntax scopes subnormals-on-sm_13 version-1
-             widened-loads)
+foreach(name alias-in-table aligned-frames calls initializers rare-syntax scopes short-constants
+             subnormals-on-sm_13 version-1 widened-loads)
     heddle_cuda_test(${name}-module PROGRAM ptx_run_module ARGS "${CMAKE_CURRENT_SOURCE_DIR}/modules/${name}.ptx"
                      EXPECTED answers/${name}-module.txt)
 endforeach()
@@ -52,6 +52,7 @@ heddle_cuda_test(accuracy PROGRAM ptx_accuracy)
 heddle_cuda_program(ptx_textures SOURCES textures.cu)
 heddle_cuda_test(textures PROGRAM ptx_textures EXPECTED answers/textures.txt)
 avx2_test(textures PROGRAM ptx_textures)
+heddle_cuda_test(gradients ARGS "${CMAKE_CURRENT_SOURCE_DIR}/answers/gradients.txt")
 heddle_cuda_test(formatted_surfaces EXPECTED answers/formatted_surfaces.txt)
 heddle_cuda_test(calls SOURCES calls.cu calls_library.cu FLAGS -rdc=true EXPECTED answers/calls.txt)
 heddle_cuda_test(calls-debug SOURCES calls.cu calls_library.cu COMPILER nvcc FLAGS -rdc=true -G

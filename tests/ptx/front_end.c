@@ -133,8 +133,10 @@ static void bad_input_is_refused_by_its_cause(void **state) {
         {KERNEL("add.wide.u32 r, r, r;"), "the instruction `add.wide.u32` is not implemented: it cannot have `.wide`"},
         {KERNEL("add.u32 q, r, r;"), "`q` has 64 bits, but `add.u32` needs 32 here"},
         {KERNEL("st.global.u64 [q], r;"), "`r` has 32 bits, but `st.global.u64` needs 64 here"},
-        {KERNEL("ld.const.u32 r, [r];"),
-         "generic, global and constant addresses of fewer than 64 bits are not implemented"},
+        {KERNEL("ld.global.u32 r, [r];"), "generic and global addresses of fewer than 64 bits are not implemented"},
+        {KERNEL(
+             "mma.sp.sync.aligned.m16n8k32.row.col.f16.f16.f16.f16 {r, r}, {r, r, r, r}, {r, r, r, r}, {r, r}, r, 2;"),
+         "the sparsity selector of this shape and type must be at most 1"},
         {KERNEL("mul.u32 r, r, r;"), "`mul.u32` needs one of these modifiers: lo hi wide"},
         {KERNEL("add.sat.u32 r, r, r;"), "the instruction `add.sat.u32` is not implemented: only `.s32` saturates"},
         {KERNEL("add.f32.f16 r, r, r;"),

@@ -54,9 +54,9 @@ static Plane *run_kernel(const Case *cases, size_t count) {
     return results;
 }
 
-/* PTX does not say which NaN a double operation gives, so an output of class f64 counts them all as one. With .ftz the
- * GPU flushes a result that only just rounds up to the smallest normal float, and heddle keeps it; an output of class
- * `flushed` counts that float as zero. */
+/* PTX does not say which NaN most double operations give, so an output of class f64 counts them all as one. With .ftz
+ * the GPU flushes a result that only just rounds up to the smallest normal float, and heddle keeps it; an output of
+ * class `flushed` counts that float as zero. */
 static uint64_t hash_output(uint64_t hash, const ValueClass *kind, const Plane values) {
     bool is_double = kind == value_class("f64"), is_flushed = kind == value_class("flushed");
     for (unsigned i = 0; i < CASE_THREADS; i++) {

@@ -188,6 +188,14 @@ static bool types_agree(MatrixOp op, MatrixElement d) {
     return d == op.c && op.c == (op.a == ELEMENT_F64 ? ELEMENT_F64 : ELEMENT_F32);
 }
 
+/* The GPU's assembler takes any of the four, but the GPU faults on one that names no lanes. */
+static unsigned sparsity_selector(Translator *t, MatrixOp op) {
+    uint64_t selector = operand_integer(t, operand_at(t, 5));
+    unsigned last = LANES_PER_ROW / metadata_lanes(op) - 1;
+    if (selector > last) REFUSE(t, "the sparsity selector of this shape and type must be at most %u", last);
+    return (unsigned)selector;
+}
+
 static MatrixOp product_op(Translator *t) {
     MatrixOp op = named_shape(t);
     bool implied_halves = row_argument(t) == FORM_WMMA && opcode(t)->type_count == 2;
@@ -200,7 +208,6 @@ static MatrixOp product_op(Translator *t) {
     op.rounding = rounding(t) & 3;
     op.in_fours = row_argument(t) == FORM_WMMA && op.a == ELEMENT_TF32;
     op.sparse = row_argument(t) == FORM_SPARSE;
-    if (op.sparse) op.selector = operand_integer(t, operand_at(t, 5)) & 3;
     op.a_by_columns = choice(t, "row col") == 1;
     for (unsigned i = 0; i < opcode(t)->modifier_count; i++)
         if (word_position("row col", opcode(t)->modifiers[i]) >= 0) op.b_by_rows = *opcode(t)->modifiers[i] == 'r';
@@ -210,6 +217,7 @@ static MatrixOp product_op(Translator *t) {
         job_fail(t->job, PTX_UNIMPLEMENTED, t->statement->token, "leave it out, as PTX has required since version 6.5",
                  "`.satfinite` on matrices of floats is not implemented");
     check_shape(t, op.a, row_argument(t));
+    if (op.sparse) op.selector = sparsity_selector(t, op) & 3;
     return op;
 }
 

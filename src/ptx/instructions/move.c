@@ -10,6 +10,15 @@ static const Operand *moved_element(Translator *t, const Operand *vector, unsign
     return pair;
 }
 
+static Inst *read_element(Translator *t, const Operand *vector, unsigned index, unsigned count) {
+    const PtxType *type = opcode_type(t, 0);
+    if (vector->kind == OPERAND_NAME) return resize(t, container(type), special_register(t, vector->token, index));
+    /* A constant has 64 bits, and even a negative one leaves the high half of a 128-bit register zero. */
+    if (vector->kind == OPERAND_CONSTANT && operand_at(t, 0)->is_b128)
+        return index ? constant(t, container(type), 0) : operand_read(t, vector, type);
+    return operand_read(t, moved_element(t, vector, index, count), type);
+}
+
 void translate_move(Translator *t) {
     unsigned count = vector_length(t);
     if (count == 1) {
@@ -18,10 +27,7 @@ void translate_move(Translator *t) {
     }
     const Operand *from = operand_at(t, 1);
     Inst *values[4];
-    for (unsigned i = 0; i < count; i++)
-        values[i] = from->kind == OPERAND_NAME
-                        ? resize(t, container(opcode_type(t, 0)), special_register(t, from->token, i))
-                        : operand_read(t, moved_element(t, from, i, count), opcode_type(t, 0));
+    for (unsigned i = 0; i < count; i++) values[i] = read_element(t, from, i, count);
     for (unsigned i = 0; i < count; i++)
         operand_write(t, moved_element(t, operand_at(t, 0), i, count), values[i], false);
 }

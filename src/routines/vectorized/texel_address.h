@@ -38,7 +38,7 @@ ALWAYS_INLINE Floats clamp_coordinate(Floats x, float low, float high) {
 }
 
 ALWAYS_INLINE Ints scale_normalized(Axis axis, Floats coordinates) {
-    Floats near = ordinary_or_zero(coordinates, 0x1p24F);
+    Floats near = ordinary_or_zero(coordinates, MAX_NORMALIZED);
     if (axis.mode == ADDRESS_WRAP || axis.mode == ADDRESS_MIRROR)
         near -= 2 * to_floats(truncated(near / 2));
     else

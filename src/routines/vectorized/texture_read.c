@@ -79,13 +79,7 @@ ALWAYS_INLINE void deliver(Texels result, LaneMask lanes, bool keeps_others, uns
 static void levels_by_gradients(const Request *request, TextureOp op, const Operands *operands, Lanes *levels) {
     if (request->texture->anisotropic)
         texture_refuse_feature(request->warp, first_lane(request->lanes), "anisotropic filtering");
-    if (op.geometry != GEOMETRY_CUBE) {
-        level_from_gradients(request->texture, operands->level, geometry_dimensions(op.geometry), levels);
-        return;
-    }
-    Lanes on_face[4];
-    for (size_t i = 0; i < 2; i++) cube_project_change(operands->coordinates, operands->level + 3 * i, on_face + 2 * i);
-    level_from_gradients(request->texture, on_face, 2, levels);
+    level_from_gradients(request->texture, op.geometry, operands->coordinates, operands->level, levels);
 }
 
 /* In 256ths, within the texture's levels. */
