@@ -258,7 +258,7 @@ Graph *graph_clone(const Graph *graph) {
 
 static int compare_rooted(const void *a, const void *b) {
     uint64_t first = (*(Node *const *)a)->rooted, second = (*(Node *const *)b)->rooted;
-    return (first < second) - (first > second);
+    return COMPARE(second, first);
 }
 
 NodeList graph_roots(const Graph *graph) {

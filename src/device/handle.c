@@ -7,9 +7,7 @@
 static pthread_rwlock_t lock = PTHREAD_RWLOCK_INITIALIZER;
 static void *live;
 
-static int compare(const void *a, const void *b) {
-    return ((uintptr_t)a > (uintptr_t)b) - ((uintptr_t)a < (uintptr_t)b);
-}
+static int compare(const void *a, const void *b) { return COMPARE((uintptr_t)a, (uintptr_t)b); }
 
 void handle_open(Handle *handle, const HandleType *type, Context *context) {
     pthread_rwlock_wrlock(&lock);

@@ -100,7 +100,7 @@ GIVES_VALUE(__cudaCDP2GetErrorString) { return publish(caller, runtime_error_tex
 
 static int compare_address(const void *address, const void *kernel) {
     uint64_t wanted = *(const uint64_t *)address, own = ((const PtxKernel *)kernel)->address;
-    return (wanted > own) - (wanted < own);
+    return COMPARE(wanted, own);
 }
 
 /* Takes the kernel, its grid, its block and its shared memory. Gives an argument buffer that remembers those. */

@@ -1,7 +1,9 @@
 /* A GPU's single-precision arithmetic gives one NaN, 0x7fffffff; a CPU's gives many, some negative.
  *
  * Float arithmetic cannot tell them apart, so a result is "raw" until its bits are seen: stored, or used as an integer.
- * Only there is it fixed. A phi or select of raw values stays raw, which keeps the fix out of loops. */
+ * Only there is it fixed. A phi or select of raw values stays raw, which keeps the fix out of loops.
+ * The absolute value of a double is fixed likewise: a GPU passes a NaN through with its sign, and only makes it quiet.
+ */
 #include "ir/build.h"
 #include "ir/fold.h"
 #include "ir/passes.h"
@@ -9,6 +11,7 @@
 #include <math.h>
 
 #define GPU_NAN UINT32_C(0x7fffffff)
+#define QUIET_DOUBLE (UINT64_C(1) << 51)
 #define INFINITE UINT32_C(0x7f800000)
 
 static bool is_choice(const Inst *inst) {
@@ -76,10 +79,11 @@ void ir_canonicalize_nans(Func *fn) {
         if (user->id >= original_limit || !sees_bits(user, raw, seen)) continue;
         for (uint32_t i = 0; i < user->arg_count; i++) {
             Inst *value = user->args[i];
-            if (!raw[value->id]) continue;
+            if (!raw[value->id] && !(value->op == OP_FABS && value->type == TY_B64)) continue;
             Builder b = ir_before(fn, user->op == OP_PHI ? user->block->predecessors.items[i]->last : user);
-            Inst *is_nan = ir_fcmp(&b, RELATION_UNORDERED, value, value);
-            user->args[i] = ir_ternary(&b, OP_SELECT, is_nan, ir_const(&b, TY_B32, GPU_NAN), value);
+            Inst *nan =
+                raw[value->id] ? ir_const(&b, TY_B32, GPU_NAN) : ir_binary_imm(&b, OP_OR, value->args[0], QUIET_DOUBLE);
+            user->args[i] = ir_ternary(&b, OP_SELECT, ir_fcmp(&b, RELATION_UNORDERED, value, value), nan, value);
         }
     }
 }

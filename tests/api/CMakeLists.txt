@@ -1,7 +1,6 @@
 set(flags -std=c++17 -lcuda)
 
-# The expected output is an H100's (CUDA 13.0, driver 580). null_handles and a few sections of documented_* are from an
-# H200, the same chip, which gave the H100's output for the rest of those programs.
+# The expected output is an H100's (CUDA 13.0, driver 580).
 foreach(name memory streams graphs calls driver_calls states memory_corners work_corners code_corners random_copies
              documented_memory documented_work documented_graphs documented_queries documented_contexts
              documented_allocation documented_copies documented_code documented_capture documented_nodes)

@@ -3,8 +3,6 @@
 #include "kernel/rounded.h"
 #include "ptx/instructions/formats.h"
 
-#include <float.h>
-
 static Inst *widen(Translator *t, Inst *x) { return ir_convert(&t->b, OP_FCONVERT, TY_B64, x); }
 
 static Inst *rounded_double(Translator *t, Op op, uint32_t count, Inst *const *x, Rounding mode) {
@@ -137,12 +135,7 @@ static Inst *reciprocal(Translator *t, Inst *const *x) {
 
 void translate_reciprocal(Translator *t) { apply_to_floats(t, reciprocal); }
 
-/* abs.f64 passes a NaN through with its sign, and only makes it quiet. */
-static Inst *change_sign(Translator *t, Inst *const *x) {
-    Inst *value = unary(t, row_argument(t), x[0]);
-    if (row_argument(t) != OP_FABS || value->type != TY_B64) return value;
-    return choose(t, is_nan(t, x[0]), binary_imm(t, OP_OR, x[0], UINT64_C(1) << (DBL_MANT_DIG - 2)), value);
-}
+static Inst *change_sign(Translator *t, Inst *const *x) { return unary(t, row_argument(t), x[0]); }
 
 void translate_float_sign(Translator *t) { apply_to_floats(t, change_sign); }
 
