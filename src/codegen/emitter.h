@@ -26,6 +26,7 @@ typedef struct {
     bool atomics_can_wait; /* nothing orders this kernel's memory accesses with those of other blocks */
     bool may_tally;        /* some of those atomics may be additions that are handed in later */
     bool tracks_lanes;     /* something asks which lanes are live */
+    bool reads_grid_size;
     uint32_t global_accesses;
     uint32_t argument_words, result_words; /* the most that any call has */
     Val *functions;                        /* as in Program.functions */

@@ -17,6 +17,7 @@ static void survey(Kernel *kernel, const Inst *inst, bool *has_barriers) {
     kernel->tracks_lanes |= (inst->flags & IR_COLLECTIVE) != 0;
     kernel->table.prefers_tiles |= inst->block->loop != NULL;
     kernel->global_accesses += inst->flags & IR_MEMORY && !space_has_window(inst->access.space);
+    kernel->reads_grid_size |= inst->op == OP_SPECIAL && inst->imm == SPECIAL_NCTAID_X;
     kernel->generic_may_be_local |= inst->op == OP_TO_GENERIC && inst->access.space == SPACE_LOCAL;
     if (inst->op == OP_CALL) kernel->argument_words = MAX(kernel->argument_words, inst->arg_count - 1);
     if (inst->op == OP_ARGUMENT) kernel->argument_words = MAX(kernel->argument_words, (uint32_t)inst->imm + 1);

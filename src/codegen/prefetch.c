@@ -3,8 +3,9 @@
 #include "codegen/moves.h"
 
 enum { LEAST_DISTANCE = 256, TILE_DISTANCE = 1024, ROW_DISTANCE = 4096, LONGEST_STRETCH = 24 << 10 };
-/* Longer steps from trip to trip, or from block to block, are not followed. */
-enum { LOOP_LEAP = 32 << 10, BLOCK_LEAP = 1 << 30 };
+/* Longer steps from trip to trip, or from block to block, are not followed. A walk down a column is followed further
+ * than a grid-stride loop, whose next warp comes sooner. */
+enum { GRID_LEAP = 32 << 10, LOOP_LEAP = 128 << 10, BLOCK_LEAP = 1 << 30 };
 /* What all of a kernel's streams together may have fetched ahead, so that it stays in the first cache. */
 enum { BYTES_AHEAD = 16 << 10 };
 
@@ -28,7 +29,7 @@ static Val distance_ahead(Emitter *e, const Runs *runs) {
     Val last = has_stack ? site_new_slot(e, &(Site){.space = SPACE_LOCAL}) : ll_variable(l, ll_i64(l, 0));
     Val here = ll_as_number(l, runs->pointers[0]), step = ll_op(l, LLVMSub, here, ll_load(l, LLVMTypeOf(here), last));
     ll_store(l, last, here);
-    uint64_t leap = e->block->loop ? LOOP_LEAP : BLOCK_LEAP;
+    uint64_t leap = !e->block->loop ? BLOCK_LEAP : e->kernel->reads_grid_size ? GRID_LEAP : LOOP_LEAP;
     return ll_select(l, ll_cmp_imm(l, LLVMIntULT, ll_op_imm(l, LLVMAdd, step, leap), 2 * leap), step, neighbours);
 }
 

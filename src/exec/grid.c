@@ -1,8 +1,9 @@
 /* Spreads a launch over threads.
  *
- * A task is a block, or one row of a run of merged blocks. Threads claim tasks in order. A thread normally finishes one
- * block before it starts the next; while all its blocks only poll, it takes on more, since they may be waiting for a
- * block that has not started. */
+ * A task is a block, or one row of a run of merged blocks. Each thread claims tasks from a share of its own, whose
+ * data its caches may still hold from the launch before, and then from the others' shares. A thread normally finishes
+ * one block before it starts the next; while all its blocks only poll, it takes on more, since they may be waiting for
+ * a block that has not started. */
 #include "base/pool.h"
 #include "base/vec.h"
 #include "exec/block.h"
@@ -19,7 +20,7 @@ enum { DEVICE_FLOAT_MODE = 0x1f80 };
 enum { MAX_RESIDENT_WARPS = 132 * 64 };
 /* Rounds of polling with no strand ending before a thread takes on more blocks, or gives up the processor. */
 enum { PATIENCE = 64 };
-enum { TASKS_PER_WORKER = 16, SHARES_PER_WORKER = 4 };
+enum { TASKS_PER_WORKER = 16, CLAIMS_PER_WORKER = 4, MOST_SHARES = 16 };
 /* Threads in a merged row: long for kernels that stream, and short for those that prefer tiles. */
 enum { STREAMING_ROW = 16 << 10, TILE_ROW = 384 };
 
@@ -27,18 +28,23 @@ enum { STREAMING_ROW = 16 << 10, TILE_ROW = 384 };
 enum { ROW_Y, ROW_Z, BLOCK_X, BLOCK_Y, BLOCK_Z, DIGITS };
 
 typedef struct {
+    _Alignas(64) atomic_uint_fast64_t next;
+    uint64_t end;
+} Share;
+
+typedef struct {
     Launch launch;
     uint32_t radix[DIGITS];
     uint32_t merged_blocks;
-    uint64_t task_count;
-    unsigned workers;
+    unsigned share_count, workers_per_share;
     Watchdog watchdog;
-    _Alignas(64) atomic_uint_fast64_t next_task;
+    Share *shares;
 } Job;
 
 typedef struct {
     Job *job;
     unsigned number;
+    unsigned shares_done;
     uint64_t tasks_left; /* of its claim */
     uint32_t digits[DIGITS];
     Witness witness;
@@ -52,17 +58,25 @@ bool launch_stop(Launch *launch, const Fault *fault) {
 }
 
 /* Long claims keep the threads out of each other's cache lines, and short ones at the end share the work evenly. A
- * block that polls may wait for the one before it, which must not sit unstarted in another thread's claim. */
-static uint64_t claim_size(const Job *job) {
-    uint64_t taken = MIN(atomic_load_explicit(&job->next_task, memory_order_relaxed), job->task_count);
-    return job->launch.table->polls ? 1 : (job->task_count - taken) / ((uint64_t)job->workers * SHARES_PER_WORKER) + 1;
+ * block that polls may wait for the one before it, which must not sit unstarted in another thread's claim. Returns how
+ * many tasks from `first` on are the caller's. */
+static uint64_t claim_from(const Job *job, Share *share, uint64_t *first) {
+    uint64_t next = atomic_load_explicit(&share->next, memory_order_relaxed);
+    if (next >= share->end) return 0;
+    uint64_t size =
+        job->launch.table->polls ? 1 : (share->end - next) / ((uint64_t)job->workers_per_share * CLAIMS_PER_WORKER) + 1;
+    *first = atomic_fetch_add_explicit(&share->next, size, memory_order_relaxed);
+    return *first < share->end ? MIN(size, share->end - *first) : 0;
 }
 
 static bool claim_tasks(Worker *worker) {
     Job *job = worker->job;
-    uint64_t size = claim_size(job), task = atomic_fetch_add_explicit(&job->next_task, size, memory_order_relaxed);
-    if (task >= job->task_count) return false;
-    worker->tasks_left = MIN(size, job->task_count - task);
+    uint64_t task = 0;
+    for (; worker->shares_done < job->share_count; worker->shares_done++) {
+        Share *share = &job->shares[(worker->number + worker->shares_done) % job->share_count];
+        if ((worker->tasks_left = claim_from(job, share, &task))) break;
+    }
+    if (!worker->tasks_left) return false;
     for (int i = 0; i < DIGITS; i++) {
         worker->digits[i] = (uint32_t)(task % job->radix[i]);
         task /= job->radix[i];
@@ -178,16 +192,22 @@ static bool run_as_compiled(const Grid *grid, Fault *fault) {
     unsigned workers = grid->observer && grid->observer->one_thread ? 1 : pool_size();
     Job job = {.launch = {grid, table, fault, false},
                .watchdog.lock = PTHREAD_MUTEX_INITIALIZER,
-               .workers = workers,
                .merged_blocks = merges ? blocks_to_merge(grid, table, workers) : 1};
     job.radix[ROW_Y] = merges && !table->rows_are_alike ? grid->threads.y : 1;
     job.radix[ROW_Z] = merges ? grid->threads.z : 1;
     job.radix[BLOCK_X] = (uint32_t)divide_up(grid->blocks.x, job.merged_blocks);
     job.radix[BLOCK_Y] = grid->blocks.y;
     job.radix[BLOCK_Z] = grid->blocks.z;
-    job.task_count = 1;
-    for (int i = 0; i < DIGITS; i++) job.task_count *= job.radix[i];
-    pool_run(work, &job, (unsigned)MIN(workers, job.task_count));
+    uint64_t tasks = 1;
+    for (int i = 0; i < DIGITS; i++) tasks *= job.radix[i];
+    workers = (unsigned)MIN(workers, tasks);
+    Share shares[MOST_SHARES];
+    job.shares = shares;
+    job.share_count = table->polls ? 1 : MIN(workers, MOST_SHARES);
+    job.workers_per_share = (unsigned)divide_up(workers, job.share_count);
+    uint64_t each = divide_up(tasks, job.share_count);
+    for (unsigned i = 0; i < job.share_count; i++) shares[i] = (Share){i * each, MIN((i + 1) * each, tasks)};
+    pool_run(work, &job, workers);
     return !job.launch.stopped;
 }
 
