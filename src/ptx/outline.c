@@ -290,6 +290,7 @@ static void outline_text(Job *job, PtxLinkage *linkage, const PtxText *text) {
     lexer_expect(&o.lexer, ".version");
     Token version = o.lexer.token;
     unit->version = (uint32_t)lround(10 * fmin(constant_real(constant_parse_number(&o.lexer)), UINT16_MAX));
+    if (!memchr(version.at, '.', version.length)) JOB_INVALID(job, version, "a version needs two parts, as in 8.0");
     if (unit->version / 10 > PTX_MAX_MAJOR_VERSION)
         job_fail(job, PTX_UNKNOWN_VERSION, version, NULL,
                  "PTX version %.*s is later than %d.x, the last that heddle reads", TOKEN_TEXT(version),

@@ -105,6 +105,7 @@ static void bad_input_is_refused_by_its_cause(void **state) {
         {"\x7f"
          "ELF",
          "expected `.version`, but found the byte 0x7f"},
+        {".version 99\n.target sm_80", "a version needs two parts, as in 8.0"},
         {".version 8.7\n.entry k() {}", "expected `.target`, but found `.entry`"},
         {".version 8.7\n.target debug", "`.target` must name an architecture, such as sm_80"},
         {".version 8.7\n.target sm_80\n.address_size 32", "addresses must have 64 bits"},
