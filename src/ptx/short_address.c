@@ -3,7 +3,7 @@
 #include "ptx/translator.h"
 
 static bool shortens(const Statement *statement) {
-    if (!statement->opcode || statement->operands.count != 2) return false;
+    if (!statement->opcode || !statement->opcode->instruction || statement->operands.count != 2) return false;
     const Operand *to = statement->operands.items[0], *from = statement->operands.items[1];
     return from->kind == OPERAND_SYMBOL && from->symbol->storage == STORAGE_CONST && to->kind == OPERAND_REGISTER &&
            to->reg.type->bits == 32 && statement->opcode->instruction->translate == translate_move;

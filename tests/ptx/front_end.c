@@ -111,6 +111,8 @@ static void bad_input_is_refused_by_its_cause(void **state) {
         {".version 8.7\n.target sm_80\n.address_size 32", "addresses must have 64 bits"},
         {HEAD ".entry k() .reqntid 32 .blocksareclusters {}", "the directive `.blocksareclusters` is not implemented"},
         {HEAD ".const[2] .b32 banked;", "banks of constant memory are not implemented"},
+        {HEAD ".const .b32 g; .entry k() { .reg .b32 r; mgv.u32 r, g; }",
+         "the instruction `mgv.u32` is not implemented: there is none of that name"},
         {HEAD ".global .b32 g<2>;",
          "a range of names is implemented only for a function's registers and its own memory"},
         {HEAD ".entry k() { {", "this brace is never closed"},
